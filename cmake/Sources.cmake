@@ -1,0 +1,46 @@
+# The object libraries that make up libplinthos.so, and how a folder adds its files to them.
+
+function(plinthos_object_library name)
+  add_library(${name} OBJECT)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${name} PRIVATE MPI::MPI_CXX plinthos_warnings)
+  target_link_libraries(plinthos PRIVATE $<BUILD_INTERFACE:${name}>)
+endfunction()
+
+add_library(plinthos SHARED)
+add_library(Plinthos::plinthos ALIAS plinthos)
+target_include_directories(plinthos PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_include_directories(plinthos SYSTEM PUBLIC ${Trilinos_INCLUDE_DIRS})
+target_link_libraries(plinthos PUBLIC MPI::MPI_CXX ${Trilinos_LIBRARIES}
+                      PRIVATE Threads::Threads $<BUILD_INTERFACE:plinthos_warnings>)
+
+plinthos_object_library(plinthos_host)
+if(Plinthos_ENABLE_CUDA)
+  plinthos_object_library(plinthos_cuda)
+  add_library(plinthos_cuda_flags INTERFACE)
+  target_compile_definitions(plinthos_cuda_flags INTERFACE PLINTHOS_FOR_CUDA)
+  target_compile_options(plinthos_cuda_flags INTERFACE --extended-lambda --expt-relaxed-constexpr)
+  target_link_libraries(plinthos_cuda PRIVATE plinthos_cuda_flags)
+  target_compile_definitions(plinthos PRIVATE PLINTHOS_HAS_CUDA)
+  target_link_libraries(plinthos PRIVATE CUDA::cudart_static)
+endif()
+
+# Writes, for each file, a .cu file that includes it: CMake gives a file only one language.
+function(plinthos_cuda_twins result)
+  foreach(file IN LISTS ARGN)
+    cmake_path(REPLACE_EXTENSION file .cu OUTPUT_VARIABLE twin)
+    file(CONFIGURE OUTPUT ${twin} CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/${file}\"\n")
+    list(APPEND twins ${CMAKE_CURRENT_BINARY_DIR}/${twin})
+  endforeach()
+  set(${result} ${twins} PARENT_SCOPE)
+endfunction()
+
+# Files of the engine, which are compiled once for each back end. Any other file of the library is
+# added with target_sources(plinthos PRIVATE ...).
+function(plinthos_engine_sources)
+  target_sources(plinthos_host PRIVATE ${ARGN})
+  if(Plinthos_ENABLE_CUDA)
+    plinthos_cuda_twins(twins ${ARGN})
+    target_sources(plinthos_cuda PRIVATE ${twins})
+  endif()
+endfunction()

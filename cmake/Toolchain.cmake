@@ -1,0 +1,52 @@
+# Options, compilers and the libraries that Plinthos stands on.
+
+include(CheckLanguage)
+if(NOT DEFINED Plinthos_ENABLE_CUDA OR Plinthos_ENABLE_CUDA)
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+  set(has_nvcc ON)
+else()
+  set(has_nvcc OFF)
+endif()
+option(Plinthos_ENABLE_CUDA "Build the CUDA back end" ${has_nvcc})
+option(Plinthos_ENABLE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(Plinthos_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+if(NOT CMAKE_CXX_STANDARD)
+  set(CMAKE_CXX_STANDARD 17)
+endif()
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+if(Plinthos_ENABLE_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+  set(CMAKE_CUDA_STANDARD 17)
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  message(STATUS "Plinthos: building the host and CUDA back ends (sm ${CMAKE_CUDA_ARCHITECTURES})")
+else()
+  message(STATUS "Plinthos: building the host back end alone: no nvcc, or Plinthos_ENABLE_CUDA is off")
+endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(Trilinos REQUIRED COMPONENTS Belos Tpetra Ifpack2)
+
+add_library(plinthos_warnings INTERFACE)
+target_compile_options(plinthos_warnings INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:-Wall -Wextra -Wshadow>
+  $<$<COMPILE_LANGUAGE:CUDA>:-Werror=cross-execution-space-call>)
+if(Plinthos_WARNINGS_AS_ERRORS)
+  target_compile_options(plinthos_warnings INTERFACE
+    $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()

@@ -1,0 +1,5 @@
+target_sources(plinthos PRIVATE threads.cpp)
+target_sources(plinthos_host PRIVATE host.cpp)
+if(Plinthos_ENABLE_CUDA)
+  target_sources(plinthos_cuda PRIVATE cuda.cu)
+endif()

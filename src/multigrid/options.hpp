@@ -1,0 +1,24 @@
+#pragma once
+
+#include "coarsening/options.hpp"
+#include "smoothers/options.hpp"
+
+namespace plinthos {
+
+enum class CycleType { automatic, v, w, f, k };
+/// How the cycle stores its matrices.
+enum class Precision { automatic, fp16, fp32, fp64 };
+
+/// The most unknowns that the dense coarse solver takes.
+constexpr int largest_dense_size = 2000;
+
+struct MultigridOptions {
+  int max_levels = 20;
+  int coarse_size = 200;  ///< coarsening stops at this many unknowns, at most largest_dense_size
+  CycleType cycle = CycleType::automatic;
+  Precision precision = Precision::automatic;
+  CoarseningOptions coarsening;
+  SmootherOptions smoother;
+};
+
+}  // namespace plinthos

@@ -1,0 +1,56 @@
+// What a setup built and what a solve reached.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <vector>
+
+#include "comm/communicator.hpp"
+#include "exec/types.hpp"
+#include "krylov/options.hpp"
+
+namespace plinthos {
+
+/// One level of a hierarchy, summed over the ranks.
+struct LevelSummary {
+  GlobalIndex unknowns = 0;
+  GlobalIndex stored_values = 0;
+  int block_size = 1;
+  int ranks = 1;  ///< those that own rows
+};
+
+struct SetupReport {
+  std::string backend;    ///< "cuda" or "host"
+  std::string method;     ///< the preconditioner, such as "smoothed aggregation"
+  std::string precision;  ///< how its matrices are stored: "fp16", "fp32" or "fp64"
+  std::vector<LevelSummary> levels;
+  double operator_complexity = 1;
+  double seconds = 0;           ///< from the matrix in the back end's memory, checks included
+  double transfer_seconds = 0;  ///< bringing the matrix there
+  Traffic traffic;              ///< of this rank
+};
+
+struct SolveReport {
+  Status status = Status::converged;
+  std::string krylov;  ///< "CG", "GMRES" or "BiCGStab"
+  int iterations = 0;
+  double residual = 0;  ///< ‖b − Ax‖, recomputed, over what the tolerance is relative to
+  std::vector<double> history;     ///< the iteration's own estimates of that, from iteration 0
+  std::vector<std::string> notes;  ///< each change of method, and what to try after a failure
+  double seconds = 0;              ///< from b in the back end's memory to the checked x there
+  double transfer_seconds = 0;     ///< bringing b and x there, and x back
+  Size peak_bytes = 0;             ///< the most back-end memory that this engine has held
+  Traffic traffic;                 ///< of this rank
+
+  bool converged() const { return status == Status::converged; }
+};
+
+/// "converged", "iteration limit", "stagnation" or "breakdown".
+const char* to_string(Status status);
+
+/// The hierarchy, as a table.
+std::ostream& operator<<(std::ostream& out, const SetupReport& report);
+/// The outcome in a line, and the notes.
+std::ostream& operator<<(std::ostream& out, const SolveReport& report);
+
+}  // namespace plinthos

@@ -1,0 +1,50 @@
+// How a front describes its caller's matrix to the engine.
+#pragma once
+
+#include <cstdint>
+
+#include "exec/types.hpp"
+
+namespace plinthos {
+
+/// Borrowed 32-bit or 64-bit integers.
+struct IntegerArray {
+  IntegerArray() = default;
+  template <class Integer>
+  IntegerArray(const Integer* integers) : data(integers), is_wide(sizeof(Integer) == 8) {
+    static_assert(sizeof(Integer) == 4 || sizeof(Integer) == 8);
+  }
+  const void* data = nullptr;
+  bool is_wide = false;
+};
+
+/// This rank's rows of a square matrix in block CSR form, counted from 0. Ranks own consecutive
+/// ranges of rows, in rank order. Columns may be unsorted or repeated, and repeats are summed.
+/// Each array may be in host, pinned, managed or device memory.
+struct MatrixInput {
+  Index rows = 0;
+  int block_size = 1;
+  IntegerArray offsets;            ///< rows + 1 of them; may be null where rows is 0
+  IntegerArray columns;            ///< global columns, or positions in `column_ids`
+  const double* values = nullptr;  ///< row-major blocks
+  const GlobalIndex* column_ids = nullptr;
+  Size column_id_count = 0;
+};
+
+/// Borrowed column-major vectors, in any kind of memory.
+struct ColumnsInput {
+  const double* values = nullptr;
+  Size rows = 0;
+  int columns = 0;  ///< 0 stands for "not given"
+  Size stride = 0;  ///< from one column to the next
+};
+
+/// How a matrix is laid out for products with vectors.
+enum class StorageFormat { automatic, csr, sliced_ell, hybrid };
+
+struct StorageOptions {
+  StorageFormat owned = StorageFormat::automatic;  ///< the columns that this rank owns
+  StorageFormat ghost = StorageFormat::automatic;  ///< the other columns
+};
+
+}  // namespace plinthos
