@@ -1,0 +1,258 @@
+#include "solver/option_table.hpp"
+
+#include <limits>
+#include <sstream>
+
+#define MEMBER(name)                 \
+  [](Settings & settings) -> auto& { \
+    return settings.name;            \
+  }
+#define AMG(name) MEMBER(preconditioner.multigrid.name)
+
+namespace plinthos {
+namespace {
+
+constexpr int any_integer = std::numeric_limits<int>::max();
+constexpr double any_number = std::numeric_limits<double>::max();
+
+template <class T>
+using Choices = std::vector<std::pair<std::string, T>>;
+
+/// The names that Belos's managers take. Convergence is always judged on the true residual, so
+/// the preconditioned one stands for that.
+Choices<ResidualScale> belos_scales() {
+  return {{"auto", ResidualScale::rhs},
+          {"Norm of RHS", ResidualScale::rhs},
+          {"Norm of Right-Hand Side", ResidualScale::rhs},
+          {"Norm of Initial Residual", ResidualScale::initial_residual},
+          {"Norm of Preconditioned Initial Residual", ResidualScale::initial_residual},
+          {"None", ResidualScale::none}};
+}
+
+Choices<StorageFormat> storage_formats() {
+  return {{"auto", StorageFormat::automatic},
+          {"CSR", StorageFormat::csr},
+          {"sliced ELL", StorageFormat::sliced_ell},
+          {"hybrid", StorageFormat::hybrid}};
+}
+
+std::vector<OptionRow> solver_rows() {
+  return {
+      choice_row<Backend>(
+          "Backend",
+          {{"auto", Backend::automatic}, {"cuda", Backend::cuda}, {"host", Backend::host}},
+          "Where the work runs. auto takes the GPU if one is visible.", MEMBER(backend)),
+      choice_row<KrylovMethod>("Krylov Method",
+                               {{"auto", KrylovMethod::automatic},
+                                {"CG", KrylovMethod::cg},
+                                {"GMRES", KrylovMethod::gmres},
+                                {"BiCGStab", KrylovMethod::bicgstab}},
+                               "The outer iteration. auto chooses from the matrix.",
+                               MEMBER(krylov.method)),
+      number_row<double>(
+          "Convergence Tolerance", 0, any_number,
+          "The solve has converged when the recomputed norm of b - Ax, over the residual scaling, "
+          "is at most this.",
+          MEMBER(krylov.tolerance)),
+      number_row<int>("Maximum Iterations", 0, any_integer,
+                      "The most iterations for each right-hand side.",
+                      MEMBER(krylov.max_iterations)),
+      number_row<int>("Num Blocks", 1, any_integer, "The length of a GMRES cycle.",
+                      MEMBER(krylov.restart)),
+      number_row<int>("Maximum Restarts", 0, any_integer,
+                      "Where GMRES is asked for by name and Num Blocks is set, the most cycles "
+                      "after the first.",
+                      MEMBER(max_restarts)),
+      choice_row<ResidualScale>(
+          "Implicit Residual Scaling", belos_scales(),
+          "What the tolerance is relative to. auto is the norm of b. Both kinds of initial "
+          "residual mean the unpreconditioned one.",
+          MEMBER(krylov.scale)),
+      choice_row<ResidualScale>("Residual Scaling", belos_scales(), "The same, and overrides it.",
+                                MEMBER(krylov.scale)),
+      choice_row<ResidualScale>("Explicit Residual Scaling", belos_scales(),
+                                "The same, and overrides both.", MEMBER(krylov.scale)),
+      flag_row(
+          "Assume Unchanged Matrix",
+          "A promise that a matrix which was solved before still has the same entries. It skips "
+          "the check for changes.",
+          MEMBER(matrix_is_unchanged)),
+      number_row<int>(
+          "Verbosity", 0, any_integer,
+          "A sum of Belos's message types: 1 failures and changes of method, 2 or 32 residuals as "
+          "they come, 8 hierarchy and outcome, 16 times.",
+          MEMBER(verbosity)),
+      number_row<int>("Output Frequency", -1, any_integer,
+                      "Residuals are printed every this many iterations; below 1, at every one.",
+                      MEMBER(output_frequency)),
+      choice_row<StorageFormat>("Storage/owned format", storage_formats(),
+                                "The layout of the columns that this rank owns. hybrid suits rows "
+                                "of very unequal length.",
+                                MEMBER(storage.owned)),
+      choice_row<StorageFormat>("Storage/ghost format", storage_formats(),
+                                "The layout of the other columns.", MEMBER(storage.ghost)),
+  };
+}
+
+std::vector<OptionRow> hierarchy_rows() {
+  return {
+      number_row<int>(
+          "Preconditioner/number of equations", 1, 64,
+          "Unknowns for each node. A matrix of scalars is regrouped into blocks of this size.",
+          MEMBER(preconditioner.block_size)),
+      number_row<int>("Preconditioner/max levels", 1, 100, "The most levels, the finest included.",
+                      AMG(max_levels)),
+      number_row<int>("Preconditioner/coarse: max size", 1, largest_dense_size,
+                      "Coarsening stops at this many unknowns.", AMG(coarse_size)),
+      choice_row<CycleType>("Preconditioner/cycle type",
+                            {{"auto", CycleType::automatic},
+                             {"V", CycleType::v},
+                             {"W", CycleType::w},
+                             {"F", CycleType::f},
+                             {"K", CycleType::k}},
+                            "The multigrid cycle.", AMG(cycle)),
+      choice_row<Precision>(
+          "Preconditioner/precision",
+          {{"auto", Precision::automatic},
+           {"fp16", Precision::fp16},
+           {"fp32", Precision::fp32},
+           {"fp64", Precision::fp64}},
+          "How the cycle stores its matrices. The outer iteration is always in double.",
+          AMG(precision)),
+      choice_row<Prolongation>(
+          "Preconditioner/multigrid algorithm",
+          {{"auto", Prolongation::automatic},
+           {"sa", Prolongation::smoothed},
+           {"unsmoothed", Prolongation::plain},
+           {"upwind", Prolongation::upwind}},
+          "The prolongator: smoothed aggregation, plain aggregation, or one for convection.",
+          AMG(coarsening.prolongation)),
+      number_row<double>(
+          "Preconditioner/aggregation: drop tol", 0, any_number,
+          "A coupling is strong if it is at least this share of the largest in either of its rows. "
+          "(MueLu compares with the diagonal instead.)",
+          AMG(coarsening.strength_threshold)),
+      number_row<double>("Preconditioner/sa: damping factor", 0, 2,
+                         "The weight of the prolongator's Jacobi step, over the spectral radius.",
+                         AMG(coarsening.damping)),
+      choice_row<bool>(
+          "Preconditioner/verbosity",
+          {{"none", false}, {"low", true}, {"medium", true}, {"high", true}, {"extreme", true}},
+          "Anything but none prints the hierarchy after each setup.", MEMBER(prints_hierarchy)),
+  };
+}
+
+std::vector<OptionRow> smoother_rows() {
+  return {
+      choice_row<SmootherType>("Preconditioner/smoother: type",
+                               {{"auto", SmootherType::automatic},
+                                {"CHEBYSHEV", SmootherType::chebyshev},
+                                {"RELAXATION", SmootherType::jacobi}},
+                               "The smoother. RELAXATION is Jacobi.", AMG(smoother.type)),
+      choice_row<SmoothingSides>(
+          "Preconditioner/smoother: pre or post",
+          {{"auto", SmoothingSides::automatic},
+           {"pre", SmoothingSides::pre},
+           {"post", SmoothingSides::post},
+           {"both", SmoothingSides::both}},
+          "Whether to smooth before the coarse correction, after it, or both, as CG needs.",
+          AMG(smoother.sides)),
+      number_row<int>("Preconditioner/smoother: params/chebyshev: degree", 1, 16,
+                      "The degree of the Chebyshev polynomial.", AMG(smoother.sweeps)),
+      choice_row<SmootherType>(
+          "Preconditioner/smoother: params/relaxation: type",
+          {{"auto", SmootherType::automatic}, {"Jacobi", SmootherType::jacobi}},
+          "Makes this relaxation the smoother.", AMG(smoother.type)),
+      number_row<int>(
+          "Preconditioner/smoother: params/relaxation: sweeps", 1, 16,
+          "Sweeps of a relaxation. It is the same setting as the degree, and overrides it.",
+          AMG(smoother.sweeps)),
+      number_row<double>("Preconditioner/smoother: params/relaxation: damping factor", 0, 2,
+                         "The weight of a relaxation sweep.", AMG(smoother.damping)),
+  };
+}
+
+constexpr const char* reference_head = R"(# Parameters
+
+<!-- Written from src/solver/option_table.cpp by the build target `parameter_docs`. -->
+
+The solver managers, `AmgPreconditioner`, `BlockCrsOperator` and `plinthos-solve --xml` read the
+same list. `xml-params/` holds a file for each usual kind of problem.
+
+An unknown key or a bad value is refused before any work, with its path and the nearest valid name.
+Choices may be in any letter case. A number may have any numeric type, or be a string. `auto`
+leaves the choice to Plinthos.
+)";
+
+constexpr const char* reference_tail = R"(
+## Objects
+
+These are set from C++.
+
+| Path | Type | Meaning |
+|---|---|---|
+| `Output Stream` | `RCP<std::ostream>` | Where rank 0 prints. The default is `std::cout`. |
+| `Preconditioner/user data/Coordinates` | `RCP<Tpetra::MultiVector>` | A row for each node and 1 to 3 columns. They give elasticity its rigid-body modes. |
+| `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
+
+## Belos keys without effect
+
+These are accepted, so that a list written for Belos's stock CG or GMRES works unchanged. The
+sublist `User Status Tests` is accepted only while it is empty.
+
+)";
+
+}  // namespace
+
+const std::vector<OptionRow>& option_table() {
+  static const std::vector<OptionRow> table = [] {
+    std::vector<OptionRow> rows;
+    for (const auto& part : {solver_rows(), hierarchy_rows(), smoother_rows()}) {
+      rows.insert(rows.end(), part.begin(), part.end());
+    }
+    return rows;
+  }();
+  return table;
+}
+
+const std::vector<std::string>& ignored_keys() {
+  static const std::vector<std::string> keys = {"Adaptive Block Size",
+                                                "Assert Positive Definiteness",
+                                                "Block Size",
+                                                "Deflation Quorum",
+                                                "Estimate Condition Number",
+                                                "Explicit Residual Test",
+                                                "Flexible Gmres",
+                                                "Fold Convergence Detection Into Allreduce",
+                                                "Orthogonalization",
+                                                "Orthogonalization Constant",
+                                                "Output Style",
+                                                "Residual Norm",
+                                                "Show Maximum Residual Norm Only",
+                                                "Timer Label",
+                                                "Use Single Reduction",
+                                                "User Defined Residual Scaling",
+                                                "User Status Tests Combo Type"};
+  return keys;
+}
+
+std::string parameter_reference() {
+  std::ostringstream page;
+  page << reference_head;
+  std::string current;
+  for (const OptionRow& row : option_table()) {
+    const std::size_t name = row.path.rfind('/') + 1;
+    const std::string heading =
+        name == 0 ? "Top level" : "Sublist `" + row.path.substr(0, name - 1) + '`';
+    if (heading != std::exchange(current, heading)) {
+      page << "\n## " << heading << "\n\n| Name | Default | Takes | Meaning |\n|---|---|---|---|\n";
+    }
+    page << "| `" << row.path.substr(name) << "` | " << to_string(row.default_value) << " | "
+         << row.range << " | " << row.help << " |\n";
+  }
+  page << reference_tail;
+  for (const std::string& key : ignored_keys()) page << "- `" << key << "`\n";
+  return page.str();
+}
+
+}  // namespace plinthos

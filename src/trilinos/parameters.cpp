@@ -1,0 +1,175 @@
+#include "trilinos/parameters.hpp"
+
+#include <BelosTypes.hpp>
+#include <Teuchos_ParameterList.hpp>
+#include <Teuchos_XMLParameterListCoreHelpers.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <fstream>
+#include <map>
+
+#include "exec/error.hpp"
+#include "solver/option_table.hpp"
+
+namespace plinthos {
+namespace {
+
+using Teuchos::ParameterEntry;
+using Teuchos::ParameterList;
+
+constexpr const char* status_tests = "User Status Tests";
+
+/// Keys outside the table: the ignored ones, and objects, whose types their readers check.
+std::vector<std::string> other_paths() {
+  std::vector<std::string> paths = ignored_keys();
+  paths.insert(paths.end(), {"Output Stream", "Preconditioner/user data/Coordinates",
+                             "Preconditioner/user data/Nullspace"});
+  return paths;
+}
+
+bool contains(const std::vector<std::string>& paths, const std::string& path) {
+  return std::find(paths.begin(), paths.end(), path) != paths.end();
+}
+
+std::string last_name(const std::string& path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
+struct Vocabulary {
+  std::vector<std::string> keys = other_paths();
+  std::vector<std::string> sublists = {status_tests};
+
+  Vocabulary() {
+    for (const OptionRow& row : option_table()) keys.push_back(row.path);
+    for (const std::string& key : keys) {
+      for (auto end = key.find('/'); end != std::string::npos; end = key.find('/', end + 1)) {
+        sublists.push_back(key.substr(0, end));
+      }
+    }
+  }
+};
+
+/// Names are compared without their sublists, so that a key in the wrong place is shown its own.
+std::string nearest_path(const std::string& path, const std::vector<std::string>& paths) {
+  std::vector<std::string> names(paths.size());
+  std::transform(paths.begin(), paths.end(), names.begin(), last_name);
+  const auto exact = std::find(names.begin(), names.end(), last_name(path));
+  return paths[exact != names.end() ? exact - names.begin() : nearest(last_name(path), names)];
+}
+
+/// Gathers the entries of `list` by path, and refuses those that have no meaning.
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the known sublists
+void gather(const ParameterList& list, const std::string& prefix, const Vocabulary& known,
+            std::map<std::string, const ParameterEntry*>& entries) {
+  for (auto item = list.begin(); item != list.end(); ++item) {
+    const std::string path = prefix + list.name(item);
+    const ParameterEntry& entry = list.entry(item);
+    const auto& valid = entry.isList() ? known.sublists : known.keys;
+    if (contains(entry.isList() ? known.keys : known.sublists, path)) {
+      throw InputError(text('"', path, "\" must be ", entry.isList() ? "a value" : "a sublist"));
+    }
+    if (!contains(valid, path)) {
+      throw InputError(text("unknown ", entry.isList() ? "sublist" : "parameter", " \"", path,
+                            "\": the nearest valid name is \"", nearest_path(path, valid), '"'));
+    }
+    if (!entry.isList()) {
+      entries[path] = &entry;
+      continue;
+    }
+    const auto& sublist = Teuchos::getValue<ParameterList>(entry);
+    if (path == status_tests && sublist.numParams() > 0) {
+      throw InputError(text('"', path, "\" must be empty: Plinthos stops on the true residual. ",
+                            "For other tests, use AmgPreconditioner under a stock Belos solver"));
+    }
+    gather(sublist, path + '/', known, entries);
+  }
+}
+
+template <class... Numbers>
+std::optional<double> any_number(const ParameterEntry& entry) {
+  std::optional<double> number;
+  ((entry.isType<Numbers>() && (number = static_cast<double>(Teuchos::getValue<Numbers>(entry)))),
+   ...);
+  return number;
+}
+
+OptionValue value_of(const ParameterEntry& entry, const std::string& path) {
+  if (entry.isType<bool>()) return Teuchos::getValue<bool>(entry);
+  if (entry.isType<int>()) return Teuchos::getValue<int>(entry);
+  if (entry.isType<std::string>()) return Teuchos::getValue<std::string>(entry);
+  // NOLINTNEXTLINE(google-runtime-int): the types that Teuchos's XML can name
+  const auto number = any_number<double, float, short, long, long long, unsigned, unsigned long,
+                                 unsigned long long, Belos::MsgType>(entry);
+  if (number) return *number;
+  throw InputError(text("parameter \"", path, "\" has the type ", entry.getAny().typeName(),
+                        ": give a number, a bool or a string"));
+}
+
+void apply_restart_limit(Settings& settings) {
+  KrylovOptions& krylov = settings.krylov;
+  if (krylov.method != KrylovMethod::gmres || !krylov.restart || !settings.max_restarts) return;
+  const std::int64_t limit = *krylov.restart * (*settings.max_restarts + std::int64_t{1});
+  krylov.max_iterations = static_cast<int>(std::min<std::int64_t>(krylov.max_iterations, limit));
+}
+
+}  // namespace
+
+Settings read_settings(const ParameterList& list) {
+  std::map<std::string, const ParameterEntry*> entries;
+  gather(list, "", Vocabulary(), entries);
+  Settings settings;
+  for (const OptionRow& row : option_table()) {
+    const auto given = entries.find(row.path);
+    if (given != entries.end()) row.set(settings, value_of(*given->second, row.path));
+  }
+  apply_restart_limit(settings);
+  return settings;
+}
+
+Options read_xml_options(const std::string& path) {
+  if (!std::ifstream(path)) throw InputError(text(path, ": cannot open this file"));
+  try {
+    const Settings settings = read_settings(*Teuchos::getParametersFromXmlFile(path));
+    return static_cast<const Options&>(settings);
+  } catch (const InputError& error) {
+    throw InputError(text(path, ": ", error.what()));
+  } catch (const std::exception& error) {
+    throw InputError(
+        text(path, ": not a Teuchos XML parameter list. Teuchos says: ", error.what()));
+  }
+}
+
+const ParameterList& valid_parameters() {
+  static const ParameterList valid = [] {
+    ParameterList top("Plinthos");
+    for (const OptionRow& row : option_table()) {
+      ParameterList* list = &top;
+      std::size_t begin = 0;
+      for (std::size_t end = 0; (end = row.path.find('/', begin)) != std::string::npos;) {
+        list = &list->sublist(row.path.substr(begin, end - begin));
+        begin = end + 1;
+      }
+      const std::string help = row.help + " Takes: " + row.range + '.';
+      std::visit([&](const auto& value) { list->set(last_name(row.path), value, help); },
+                 row.default_value);
+    }
+    return top;
+  }();
+  return valid;
+}
+
+ParameterList as_solver_list(const ParameterList& list) {
+  const Vocabulary known;
+  ParameterList top;
+  ParameterList flat;
+  for (auto item = list.begin(); item != list.end(); ++item) {
+    const std::string& name = list.name(item);
+    const bool is_top = contains(known.keys, name) || contains(known.sublists, name);
+    (is_top ? top : flat).setEntry(name, list.entry(item));
+  }
+  if (flat.numParams() > 0) top.sublist("Preconditioner").setParameters(flat);
+  return top;
+}
+
+}  // namespace plinthos
