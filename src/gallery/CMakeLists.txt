@@ -1,0 +1,2 @@
+target_sources(plinthos PRIVATE assembly.cpp diffusion.cpp elements.cpp flow.cpp gallery.cpp
+                                shuffle.cpp)

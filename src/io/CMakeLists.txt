@@ -1,0 +1,1 @@
+target_sources(plinthos PRIVATE ../sparse/host_matrix.cpp number.cpp)
