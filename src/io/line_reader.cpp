@@ -1,0 +1,42 @@
+#include "io/line_reader.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <utility>
+
+#include "io/words.hpp"
+
+namespace plinthos::io {
+
+LineReader::LineReader(std::string path)
+    : path_(std::move(path)), stream_(path_, std::ios::binary), buffer_(longest_line + 1) {
+  if (!stream_) throw InputError(text("cannot open ", path_, ": ", std::strerror(errno)));
+}
+
+std::optional<std::string_view> LineReader::next() {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  while (stream_.getline(buffer_.data(), longest_line + 1)) {
+    std::string_view content(buffer_.data(), stream_.gcount() - (stream_.eof() ? 0 : 1));
+    if (++line_ == 1 && content.substr(0, 3) == byte_order_mark) content.remove_prefix(3);
+    skip_blanks(content);
+    if (!content.empty()) return content;
+  }
+  if (stream_.bad()) throw InputError(text("cannot read ", path_, ": ", std::strerror(errno)));
+  if (!stream_.eof())
+    refuse_at(line_ + 1, text("the line is longer than ", longest_line, " bytes"));
+  return std::nullopt;
+}
+
+std::optional<Size> LineReader::bytes() const {
+  std::error_code error;
+  const auto size = static_cast<Size>(std::filesystem::file_size(path_, error));
+  return error ? std::nullopt : std::optional(size);
+}
+
+void LineReader::refuse_at(Size line, const std::string& cause) const {
+  throw InputError(text(path_, ", line ", std::max<Size>(line, 1), ": ", cause));
+}
+
+}  // namespace plinthos::io

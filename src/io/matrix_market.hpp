@@ -1,0 +1,62 @@
+// The Matrix Market format, for real matrices and vectors.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "io/line_reader.hpp"
+#include "sparse/host_matrix.hpp"
+
+namespace plinthos::io {
+
+/// A value and its place, counted from 0.
+struct Entry {
+  GlobalIndex row;
+  GlobalIndex column;
+  double value;
+};
+
+/// A Matrix Market file whose header has been read and found plausible.
+class MatrixMarketReader {
+ public:
+  explicit MatrixMarketReader(const std::string& path);
+
+  GlobalIndex rows() const { return rows_; }
+  GlobalIndex columns() const { return columns_; }
+  /// An upper bound on the entries of the whole matrix, with symmetric storage expanded.
+  GlobalIndex most_entries() const { return mirror_ != 0 ? 2 * stored_ : stored_; }
+  const LineReader& lines() const { return lines_; }
+
+  /// Checks the rest of the file, and returns the entries of `wanted` rows. Symmetric storage is
+  /// expanded, duplicates stay apart, and the zeros of an array are left out.
+  HostArray<Entry> read(const RowRange& wanted);
+
+ private:
+  void read_banner();
+  void read_sizes();
+  void check_room() const;
+  Entry parse_entry(std::string_view line);
+  GlobalIndex parse_integer(std::string_view word, const char* what, GlobalIndex least,
+                            GlobalIndex most) const;
+  void expect_end(std::string_view rest, const char* after) const;
+  std::optional<std::string_view> next_data_line();
+  void refuse_mirrored_pairs(const HostArray<Entry>& entries, HostArray<Entry> images,
+                             Size line) const;
+
+  LineReader lines_;
+  bool is_vector_ = false;
+  bool is_array_ = false;
+  bool is_pattern_ = false;
+  int mirror_ = 0;  ///< a stored entry times this is its mirror image; 0 for general storage
+  GlobalIndex rows_ = 0;
+  GlobalIndex columns_ = 1;
+  GlobalIndex stored_ = 0;
+  Entry next_in_array_{};
+};
+
+/// The lines that start an array of one column, and then those of some of its values, which
+/// read back to the same bits.
+std::string array_header(GlobalIndex rows);
+std::string array_lines(const double* values, Size count);
+
+}  // namespace plinthos::io

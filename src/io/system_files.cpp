@@ -1,0 +1,118 @@
+#include "io/system_files.hpp"
+
+#include <limits>
+#include <numeric>
+
+#include "io/matrix_market.hpp"
+
+namespace plinthos::io {
+namespace {
+
+constexpr Size largest_index = std::numeric_limits<Index>::max();
+// A row takes memory even if the file says nothing about it.
+constexpr GlobalIndex most_unfilled_rows = 1000000;
+constexpr int most_modes = 64;
+
+void check_shape(const MatrixMarketReader& file, int node_size) {
+  const LineReader& place = file.lines();
+  if (file.rows() != file.columns()) {
+    place.refuse("the matrix is ", file.rows(), " x ", file.columns(), ", but must be square");
+  }
+  if (file.rows() % node_size != 0) {
+    place.refuse("the ", file.rows(), " rows are not a multiple of the block size, ", node_size);
+  }
+  if (file.rows() > file.most_entries() + most_unfilled_rows) {
+    place.refuse("the header promises ", file.rows(), " rows, but too few entries: more than ",
+                 most_unfilled_rows, " rows would be empty");
+  }
+}
+
+void check_index_range(const MatrixMarketReader& file, Size count, const char* what) {
+  if (count <= largest_index) return;
+  file.lines().refuse(count, " ", what, " on one rank are more than the limit of ", largest_index,
+                      "; use more ranks");
+}
+
+HostMatrix read_matrix(const std::string& path, int node_size, int rank, int ranks) {
+  MatrixMarketReader file(path);
+  check_shape(file, node_size);
+  const RowRange nodes = even_share(file.rows() / node_size, rank, ranks);
+  const RowRange rows{nodes.begin * node_size, nodes.end * node_size};
+  check_index_range(file, rows.size(), "rows");
+  const HostArray<Entry> entries = file.read(rows);
+  check_index_range(file, static_cast<Size>(entries.size()), "entries");
+
+  HostMatrix matrix;
+  matrix.first_row = rows.begin;
+  matrix.global_rows = file.rows();
+  matrix.offsets.assign(rows.size() + 1, 0);
+  for (const Entry& entry : entries) ++matrix.offsets[entry.row - rows.begin + 1];
+  std::partial_sum(matrix.offsets.begin(), matrix.offsets.end(), matrix.offsets.begin());
+  matrix.columns.resize(entries.size());
+  matrix.values.resize(entries.size());
+  HostArray<Index> next = matrix.offsets;
+  for (const Entry& entry : entries) {
+    const Index place = next[entry.row - rows.begin]++;
+    matrix.columns[place] = entry.column;
+    matrix.values[place] = entry.value;
+  }
+  return matrix;
+}
+
+/// What a file of vectors must look like.
+struct Shape {
+  GlobalIndex rows;
+  int most_columns;
+  std::string description;
+};
+
+HostColumns read_columns(const std::string& path, const Shape& shape, const RowRange& rows) {
+  MatrixMarketReader file(path);
+  const bool is_row_vector = shape.most_columns == 1 && file.rows() == 1 && shape.rows > 1;
+  const GlobalIndex length = is_row_vector ? file.columns() : file.rows();
+  const GlobalIndex width = is_row_vector ? 1 : file.columns();
+  if (length != shape.rows || width < 1 || width > shape.most_columns) {
+    file.lines().refuse("the file is ", file.rows(), " x ", file.columns(), ", but ",
+                        shape.description, " must be ", shape.rows, " x 1",
+                        shape.most_columns > 1 ? text(" to ", shape.most_columns) : "");
+  }
+  HostColumns vectors{rows.size(), static_cast<int>(width),
+                      HostArray<double>(rows.size() * width, 0.0)};
+  for (Entry entry : file.read(is_row_vector ? RowRange{0, 1} : rows)) {
+    if (is_row_vector) std::swap(entry.row, entry.column);
+    if (!rows.contains(entry.row)) continue;
+    vectors.values[entry.column * rows.size() + entry.row - rows.begin] += entry.value;
+  }
+  return vectors;
+}
+
+}  // namespace
+
+System read_system(const SystemFiles& files, int node_size, int rank, int ranks) {
+  System system;
+  system.matrix = read_matrix(files.matrix, node_size, rank, ranks);
+  system.rhs.assign(system.matrix.rows(), 1.0);
+  read_vectors(files, node_size, system);
+  return system;
+}
+
+void read_vectors(const SystemFiles& files, int node_size, System& system) {
+  const HostMatrix& matrix = system.matrix;
+  const GlobalIndex total = matrix.global_rows * matrix.block_size;
+  const GlobalIndex first = matrix.first_row * matrix.block_size;
+  const RowRange own{first, first + matrix.unknowns()};
+  if (!files.rhs.empty()) {
+    system.rhs = read_columns(files.rhs, {total, 1, "the right-hand side"}, own).values;
+  }
+  if (!files.nullspace.empty()) {
+    system.nullspace = read_columns(files.nullspace, {total, most_modes, "the modes"}, own);
+  }
+  if (!files.coordinates.empty()) {
+    const Shape shape{total / node_size, 3,
+                      text("with a block size of ", node_size, " the nodes' coordinates")};
+    system.coordinates =
+        read_columns(files.coordinates, shape, {own.begin / node_size, own.end / node_size});
+  }
+}
+
+}  // namespace plinthos::io

@@ -1,0 +1,1 @@
+plinthos_test(gallery SOURCES gallery.cpp)

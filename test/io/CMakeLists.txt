@@ -1,0 +1,1 @@
+plinthos_test(io SOURCES reading.cpp writing.cpp)
