@@ -1,0 +1,13 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
+add_library(plinthos_driver STATIC arguments.cpp measure.cpp profile_table.cpp program.cpp)
+target_link_libraries(plinthos_driver PUBLIC plinthos plinthos_warnings)
+
+add_executable(plinthos-solve solve.cpp outputs.cpp)
+target_link_libraries(plinthos-solve PRIVATE plinthos_driver nlohmann_json::nlohmann_json)
+
+add_executable(plinthos-benchmark benchmark.cpp benchmark_table.cpp)
+target_link_libraries(plinthos-benchmark PRIVATE plinthos_driver)
+
+set_target_properties(plinthos-solve plinthos-benchmark PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,181 @@
+// plinthos-benchmark: many cases in one warm process, against the peers' times.
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <ostream>
+
+#include "driver/benchmark_table.hpp"
+#include "driver/profile_table.hpp"
+#include "driver/program.hpp"
+#include "exec/error.hpp"
+#include "gallery/gallery.hpp"
+#include "io/number.hpp"
+#include "io/system_files.hpp"
+#include "trilinos/parameters.hpp"
+
+namespace plinthos::driver {
+namespace {
+
+std::vector<std::string> suite() {
+  return {"poisson7:64",   "poisson7:256",      "poisson27:160",  "rotated:2048",
+          "reservoir:200", "tetrahedra:160",    "convection:200", "elasticity:80",
+          "euler:96",      "shallow_water:1000"};
+}
+
+struct Variant {
+  std::string name;
+  Options options;
+};
+
+struct Plan {
+  std::vector<Variant> variants;
+  PeerTimes peers;
+  int repeats = 1;
+  bool profiles = false;
+};
+
+Plan plan_of(const Arguments& arguments) {
+  Plan plan;
+  for (const std::string& file : arguments.values("xml")) {
+    plan.variants.push_back({file, file == "defaults" ? Options{} : read_xml_options(file)});
+  }
+  if (plan.variants.empty()) plan.variants.emplace_back();
+  if (arguments.has("peers")) {
+    plan.peers = read_peer_times(arguments.value("peers"));
+  } else if (const char* data = std::getenv("PLINTHOS_TEST_DATA"); data != nullptr && *data != 0) {
+    plan.peers = read_peer_times(text(data, "/benchmark/peers.tsv"));
+  }
+  plan.repeats = arguments.count("repeat", most_repeats).value_or(4);
+  plan.profiles = arguments.has("profile");
+  return plan;
+}
+
+struct Case {
+  std::string problem;  ///< the name without ":coordinates=false"
+  System system;
+  std::optional<int> block_size;
+};
+
+/// FOLDER/:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
+void read_folder(Case& loaded, const Communicator& world) {
+  const std::size_t colon = loaded.problem.rfind(':');
+  const std::int64_t size = io::to_integer(loaded.problem.substr(colon + 1)).value_or(0);
+  if (size < 1 || size > 64) throw InputError("expected FOLDER:BLOCK_SIZE, with a size of 1 to 64");
+  const std::string folder = loaded.problem.substr(0, colon) + '/';
+  const auto if_present = [&](const char* name) {
+    return std::filesystem::exists(folder + name) ? folder + name : "";
+  };
+  loaded.block_size = static_cast<int>(size);
+  loaded.system = io::read_system({folder + "A.mtx", if_present("b.mtx"), if_present("coords.mtx"),
+                                   if_present("nullspace.mtx")},
+                                  static_cast<int>(size), world.rank(), world.size());
+}
+
+Case load(const std::string& name, const Communicator& world) {
+  const std::string blind = ":coordinates=false";
+  Case loaded{name, {}, {}};
+  const std::size_t found = name.find(blind);
+  if (found != std::string::npos) loaded.problem.erase(found, blind.size());
+  if (name.find('/') != std::string::npos) {
+    read_folder(loaded, world);
+  } else {
+    loaded.system = gallery::create(loaded.problem, world.rank(), world.size());
+  }
+  if (found != std::string::npos) loaded.system.coordinates = loaded.system.nullspace = {};
+  return loaded;
+}
+
+/// ‖b − Ax‖ of a whole system, over what the tolerance is relative to when the guess is zero.
+double host_residual(const System& system, const HostArray<double>& x, ResidualScale scale) {
+  const HostArray<double> product = multiply(system.matrix, x.data());
+  long double residual = 0;
+  long double rhs = 0;
+  for (std::size_t i = 0; i < product.size(); ++i) {
+    const long double b = system.rhs[i];
+    residual += (b - product[i]) * (b - product[i]);
+    rhs += b * b;
+  }
+  const bool is_absolute = scale == ResidualScale::none || rhs == 0;
+  return static_cast<double>(std::sqrt(is_absolute ? residual : residual / rhs));
+}
+
+Result solve(Engine& engine, const Case& loaded, const Options& options, const Plan& plan) {
+  const HostMatrix& matrix = loaded.system.matrix;
+  const Communicator& world = engine.communicator();
+  engine.set_matrix(matrix.input(), options.storage);
+  HostArray<double> x;
+  Result result;
+  result.run = measure(engine, loaded.system, options, plan.repeats, x);
+  result.residual = world.size() == 1 ? host_residual(loaded.system, x, options.krylov.scale)
+                                      : result.run.solve.residual;
+  // The two recomputations round differently.
+  result.is_solved =
+      result.run.solve.converged() && result.residual <= 1.01 * options.krylov.tolerance;
+  result.stored_values = world.reduce(static_cast<double>(matrix.values.size()), Reduction::sum);
+  result.matrix_bytes = static_cast<double>(8 * matrix.values.size() +
+                                            4 * (matrix.columns.size() + matrix.offsets.size()));
+  if (plan.peers.count(loaded.problem) != 0) result.peer_ms = plan.peers.at(loaded.problem);
+  return result;
+}
+
+void run_case(const std::string& name, const Plan& plan, Engine& engine, BenchmarkTable& table,
+              std::ostream& out) {
+  const Communicator& world = engine.communicator();
+  Case loaded;
+  try {
+    world.collectively([&] { loaded = load(name, world); });
+  } catch (const std::exception& error) {
+    for (const Variant& v : plan.variants) table.add_failure(name, v.name, explain(error));
+    return;
+  }
+  for (auto [variant, options] : plan.variants) {
+    if (loaded.block_size) options.preconditioner.block_size = loaded.block_size;
+    try {
+      table.add(name, variant, solve(engine, loaded, options, plan));
+      if (plan.profiles) {
+        out << engine.setup_report() << profile_table(profile(engine, loaded.system, options))
+            << std::flush;
+      }
+    } catch (const std::exception& error) {
+      engine.set_profiling(false);
+      table.add_failure(name, variant, explain(error));
+    }
+  }
+  engine.set_matrix({}, {});  // the engine may have borrowed the case's arrays
+}
+
+int benchmark(const Arguments& arguments, const Communicator& world, std::ostream& out) {
+  Plan plan;
+  world.collectively([&] { plan = plan_of(arguments); });
+  const auto engine = Engine::create(
+      MPI_COMM_WORLD, arguments.backend().value_or(plan.variants[0].options.backend));
+  const auto cases = arguments.operands().empty() ? suite() : arguments.operands();
+  out << "Back end: " << (engine->backend() == Backend::cuda ? "cuda" : "host")
+      << ". Ranks: " << world.size() << ". Fastest of " << plan.repeats << ".\n";
+  BenchmarkTable table(out, cases);
+  for (const std::string& name : cases) run_case(name, plan, *engine, table, out);
+  table.print_means();
+  return table.all_solved() ? exit_converged : exit_not_converged;
+}
+
+Program program() {
+  return {"plinthos-benchmark",
+          "Usage: [mpirun -n RANKS] plinthos-benchmark [CASE...] [OPTION...]\n"
+          "Times setup and solve on each case, or on the ten full-size cases of the suite.\n",
+          {{"repeat", "N", "report the fastest of N runs (default: 4)"},
+           {"backend", "auto|cuda|host", "where to solve (default: the GPU, if one is visible)"},
+           {"xml", "FILE", "parameters, or 'defaults'; give several to compare them", true},
+           {"peers", "FILE", "their times (default: $PLINTHOS_TEST_DATA/benchmark/peers.tsv)"},
+           {"profile", "", "print the hierarchy, and time each kernel in one more run"}},
+          "A case may end in :coordinates=false. It is PATH/FOLDER:BLOCK_SIZE or one of:\n" +
+              gallery::describe_families() +
+              "\nExit code: 0 every case was solved, 1 not every case, 2 an error.\n",
+          benchmark};
+}
+
+}  // namespace
+}  // namespace plinthos::driver
+
+int main(int argc, char** argv) {
+  return plinthos::driver::run(plinthos::driver::program(), argc, argv);
+}

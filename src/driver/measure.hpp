@@ -1,0 +1,28 @@
+// Timed runs of setup and solve.
+#pragma once
+
+#include <vector>
+
+#include "solver/engine.hpp"
+#include "sparse/host_matrix.hpp"
+
+namespace plinthos::driver {
+
+constexpr int most_repeats = 1000000;
+
+struct Measurement {
+  SetupReport setup;
+  SolveReport solve;
+
+  double seconds() const { return setup.seconds + solve.seconds; }
+};
+
+/// Sets up from nothing and solves from zero, `repeats` times, and returns the fastest run. The
+/// engine must hold the system's matrix. The solution is left in `x`.
+Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,
+                    HostArray<double>& x);
+
+/// The kernels of one more such run.
+std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options);
+
+}  // namespace plinthos::driver

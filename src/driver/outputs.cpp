@@ -1,0 +1,77 @@
+#include "driver/outputs.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "io/matrix_market.hpp"
+#include "io/output_file.hpp"
+
+namespace plinthos::driver {
+
+void write_solution(const std::string& path, HostArray<double> x, const Communicator& world) {
+  constexpr Size piece = 1 << 16;
+  const std::vector<Size> sizes = world.all_gather<Size>({static_cast<Size>(x.size())});
+  const auto part_of = [&](int owner, int partner) {
+    x.resize(sizes[owner]);
+    return std::vector<Message>{{partner, x.data(), sizes[owner] * Size{sizeof(double)}}};
+  };
+  if (world.rank() != 0) {
+    for (int owner = 1; owner < world.size(); ++owner) {
+      world.exchange(owner == world.rank() ? part_of(owner, 0) : std::vector<Message>{}, {});
+    }
+    return;
+  }
+  io::OutputFile file(path);
+  file.write(io::array_header(std::accumulate(sizes.begin(), sizes.end(), Size{0})));
+  for (int owner = 0; owner < world.size(); ++owner) {
+    if (owner != 0) world.exchange({}, part_of(owner, owner));
+    for (Size done = 0; done < sizes[owner]; done += piece) {
+      file.write(io::array_lines(x.data() + done, std::min(piece, sizes[owner] - done)));
+    }
+  }
+  file.commit();
+}
+
+void write_report(const std::string& path, const std::string& input, int ranks,
+                  const Measurement& run) {
+  using Json = nlohmann::ordered_json;
+  Json report;
+  report["input"] = input;
+  report["converged"] = run.solve.converged();
+  report["status"] = to_string(run.solve.status);
+  report["iterations"] = run.solve.iterations;
+  report["residual"] = run.solve.residual;
+  report["setup_seconds"] = run.setup.seconds;
+  report["solve_seconds"] = run.solve.seconds;
+  report["transfer_seconds"] = run.setup.transfer_seconds + run.solve.transfer_seconds;
+  report["levels"] = run.setup.levels.size();
+  report["operator_complexity"] = run.setup.operator_complexity;
+  report["backend"] = run.setup.backend;
+  report["method"] = run.setup.method;
+  report["krylov"] = run.solve.krylov;
+  report["precision"] = run.setup.precision;
+  report["ranks"] = ranks;
+  report["peak_bytes"] = run.solve.peak_bytes;
+  report["notes"] = run.solve.notes;
+  report["hierarchy"] = Json::array();
+  for (const LevelSummary& level : run.setup.levels) {
+    Json& row = report["hierarchy"].emplace_back();
+    row["unknowns"] = level.unknowns;
+    row["block_size"] = level.block_size;
+    row["stored_values"] = level.stored_values;
+    row["ranks"] = level.ranks;
+  }
+  for (const auto& [name, traffic] : {std::pair("setup_traffic", run.setup.traffic),
+                                      std::pair("solve_traffic", run.solve.traffic)}) {
+    report[name]["messages"] = traffic.messages;
+    report[name]["bytes"] = traffic.bytes;
+    report[name]["reductions"] = traffic.reductions;
+  }
+  report["history"] = run.solve.history;
+  io::OutputFile file(path);
+  file.write(report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  file.commit();
+}
+
+}  // namespace plinthos::driver

@@ -1,0 +1,236 @@
+// The commands, started as a user starts them.
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "gallery/gallery.hpp"
+#include "io/scratch.hpp"
+#include "support/support.hpp"
+
+namespace plinthos::test {
+namespace {
+
+using Values = std::vector<double>;
+
+// Taken before main: what MPI_Init adds would tell a child that it is part of this MPI job.
+const std::vector<std::string> first_environment = [] {
+  std::vector<std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) all.emplace_back(*entry);
+  return all;
+}();
+
+void run_shell(const std::string& script) {
+  std::vector<std::string> words{"env", "-i"};
+  words.insert(words.end(), first_environment.begin(), first_environment.end());
+  words.insert(words.end(), {"sh", "-c", script});
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t k = 0; k < words.size(); ++k) pointers[k] = words[k].data();
+  pid_t child = 0;
+  ASSERT_EQ(posix_spawnp(&child, "env", nullptr, nullptr, pointers.data(), environ), 0);
+  ASSERT_EQ(waitpid(child, nullptr, 0), child);
+}
+
+std::string backend_name() {
+  return backend() == Backend::cuda ? "cuda" : "host";
+}
+
+std::string parameter_list(const std::string& name, const std::string& type,
+                           const std::string& value) {
+  return text("<ParameterList><Parameter name=\"", name, "\" type=\"", type, "\" value=\"", value,
+              "\"/></ParameterList>");
+}
+
+std::string array_of(const Values& values) {
+  std::string lines = text("%%MatrixMarket matrix array real general\n", values.size(), " 1\n");
+  for (const double value : values) lines += text(value, '\n');
+  return lines;
+}
+
+/// The matrix with rows (−1, 2, −1).
+std::string second_differences(int n) {
+  std::string lines = text("%%MatrixMarket matrix coordinate real symmetric\n", n, ' ', n, ' ',
+                           2 * n - 1, "\n1 1 2\n");
+  for (int i = 2; i <= n; ++i) lines += text(i, ' ', i - 1, " -1\n", i, ' ', i, " 2\n");
+  return lines;
+}
+
+/// The parameter is the number of ranks.
+class Commands : public WithScratchFolder, public testing::WithParamInterface<int> {
+ protected:
+  /// Runs the command in the scratch folder, and checks every rank's exit code.
+  void expect_exit(int code, const std::string& command) {
+    save("script", text("'" PLINTHOS_BIN "'/", command, " --backend=", backend_name(),
+                        "\necho $? >>codes\n"));
+    save("codes", "");
+    const auto launcher = GetParam() > 1 ? text("mpiexec --oversubscribe -n ", GetParam()) : "";
+    run_shell(text("cd '", path(""), "' && ", launcher, " sh script >output 2>&1 </dev/null"));
+    output_ = contents(path("output"));
+    std::string expected;
+    for (int rank = 0; rank < GetParam(); ++rank) expected += text(code, '\n');
+    EXPECT_EQ(contents(path("codes")), expected) << command << '\n' << output_;
+  }
+
+  void expect_printed_once(const std::string& words) const {
+    const std::size_t first = output_.find(words);
+    EXPECT_TRUE(first != std::string::npos && first == output_.rfind(words))
+        << "'" << words << "' in:\n"
+        << output_;
+  }
+
+  /// The numbers that follow the first mention of `words`.
+  Values numbers_after(const std::string& words) const {
+    std::istringstream rest(output_.substr(output_.find(words) + words.size()));
+    return {std::istream_iterator<double>(rest), {}};
+  }
+
+  Values solution() const {
+    std::ifstream file(path("x.mtx"));
+    std::string banner;
+    std::size_t rows = 0;
+    int columns = 0;
+    std::getline(file, banner) >> rows >> columns;
+    Values x(std::istream_iterator<double>(file), {});
+    EXPECT_EQ(banner, "%%MatrixMarket matrix array real general");
+    EXPECT_TRUE(x.size() == rows && columns == 1);
+    return x;
+  }
+
+  /// Of the solution file, for a problem of the gallery.
+  double residual(const std::string& spec) const {
+    const System system = gallery::create(spec);
+    const Values x = solution();
+    if (x.size() != system.rhs.size()) return NAN;
+    const HostArray<double> product = multiply(system.matrix, x.data());
+    double error = 0;
+    double rhs = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      error = std::hypot(error, system.rhs[i] - product[i]);
+      rhs = std::hypot(rhs, system.rhs[i]);
+    }
+    return error / rhs;
+  }
+
+  nlohmann::json report() const { return nlohmann::json::parse(contents(path("report.json"))); }
+
+ private:
+  std::string output_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Ranks, Commands, testing::Values(1, 3), testing::PrintToStringParamName());
+
+const std::string solve = "plinthos-solve --solution=x.mtx --report report.json ";
+
+TEST_P(Commands, SolveAModelProblemAndReportTheTrueResidual) {
+  expect_exit(0, solve + "--problem=elasticity:8 --repeat=2 --profile");
+  expect_printed_once("all kernels");
+  const nlohmann::json outcome = report();
+  const double recomputed = residual("elasticity:8");
+  EXPECT_LE(recomputed, 1e-8);
+  EXPECT_NEAR(outcome.at("residual").get<double>(), recomputed, 1e-3 * recomputed);
+  EXPECT_TRUE(outcome.at("converged").get<bool>());
+  EXPECT_EQ(outcome.at("backend").get<std::string>(), backend_name());
+  EXPECT_EQ(outcome.at("ranks").get<int>(), GetParam());
+  EXPECT_FALSE(outcome.at("method").get<std::string>().empty());
+  for (const char* key : {"iterations", "levels", "operator_complexity"}) {
+    EXPECT_GT(outcome.at(key).get<double>(), 1) << key;
+  }
+  for (const char* key : {"setup_seconds", "solve_seconds"}) {
+    EXPECT_GT(outcome.at(key).get<double>(), 0) << key;
+  }
+  const auto coarse_block = [&] {
+    return report().at("hierarchy").at(1).at("block_size").get<int>();
+  };
+  EXPECT_EQ(coarse_block(), 6) << "coordinates give the rotations too";
+  expect_exit(0, solve + "--problem=elasticity:8 --no-coordinates");
+  EXPECT_EQ(coarse_block(), 3);
+}
+
+TEST_P(Commands, SolveAFileWhoseSolutionIsKnown) {
+  constexpr int n = 400;
+  save("caf\xE9 \"A\".mtx", second_differences(n));
+  const std::string matrix = "'--matrix=caf\xE9 \"A\".mtx' ";
+  expect_exit(0, solve + matrix);
+  EXPECT_EQ(report().at("input").get<std::string>(), "caf\uFFFD \"A\".mtx");
+  const Values parabola = solution();
+
+  Values b(n);
+  b.back() = n + 1;
+  save("b.mtx", array_of(b));
+  expect_exit(0, solve + matrix + "--rhs=b.mtx --block-size=2");
+  EXPECT_EQ(report().at("hierarchy").at(0).at("block_size").get<int>(), 2);
+  const Values line = solution();
+  for (int i = 1; i <= n; ++i) {  // within the tolerance times ‖b‖·‖A⁻¹‖
+    ASSERT_NEAR(parabola.at(i - 1), i * (n + 1 - i) / 2.0, 0.004);
+    ASSERT_NEAR(line.at(i - 1), i, 0.07);
+  }
+}
+
+TEST_P(Commands, SolveWithFewerRowsThanRanks) {
+  save("A.mtx", second_differences(2));
+  expect_exit(0, solve + "--matrix=A.mtx");
+  for (const int i : {0, 1}) EXPECT_NEAR(solution().at(i), 1, 2e-8);
+}
+
+TEST_P(Commands, KeepTheSolutionThatDidNotConverge) {
+  save("short.xml", parameter_list("Maximum Iterations", "int", "2"));
+  expect_exit(1, solve + "--problem=poisson7:12 --xml=short.xml");
+  EXPECT_FALSE(report().at("converged").get<bool>());
+  EXPECT_EQ(report().at("iterations").get<int>(), 2);
+  EXPECT_NEAR(report().at("residual").get<double>() / residual("poisson7:12"), 1, 1e-6);
+}
+
+TEST_P(Commands, RefuseBadInputOnceAndWriteNothing) {
+  save("A.mtx", second_differences(6));
+  save("b.mtx", array_of({1, 2}));
+  save("typo.xml", parameter_list("Maximum Iteration", "int", "2"));
+  // Only the last rank sees that this pair is listed twice.
+  save("full.mtx", "%%MatrixMarket matrix coordinate real symmetric\n6 6 2\n6 5 1\n5 6 1\n");
+  const std::vector<std::pair<std::string, std::string>> causes{
+      {"", "give --matrix=FILE or --problem"},
+      {"--matrix=A.mtx --problem=poisson7:4", "not both"},
+      {"--matrix=A.mtx --blocksize=2", "unknown option '--blocksize'"},
+      {"--matrix=A.mtx --repeat=0", "--repeat must be a whole number"},
+      {"--matrix=A.mtx --rhs=b.mtx", "b.mtx, line 2: the file is 2 x 1"},
+      {"--matrix=A.mtx --xml=typo.xml", "Maximum Iterations"},
+      {"--matrix=./x.mtx", "--solution and --matrix name the same file"},
+      {"--matrix=full.mtx", "full.mtx, line 4: a second triangle"}};
+  for (const auto& [flags, cause] : causes) {
+    expect_exit(2, solve + flags);
+    expect_printed_once(cause);
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("x.mtx")));
+  EXPECT_FALSE(std::filesystem::exists(path("report.json")));
+}
+
+TEST_P(Commands, BenchmarkAgainstTheFasterPeer) {
+  save("peers.tsv",
+       "case\tpeer\ttotal ms\npoisson7:10\ta\t9000\npoisson7:10\tb\t4000\n"
+       "elasticity:6\ta\t-\nelasticity:6\tb\t7000\n");
+  expect_exit(0, "plinthos-benchmark poisson7:10 elasticity:6:coordinates=false --peers=peers.tsv");
+  double product = 1;
+  for (const auto& [name, peer] : {std::pair("poisson7:10", 4000), {"=false", 7000}}) {
+    const Values row = numbers_after(name);
+    ASSERT_EQ(row.size(), 10U);
+    EXPECT_NEAR(row[2], row[0] + row[1], 0.02);
+    EXPECT_LE(row[4], 1e-8);
+    EXPECT_EQ(row[8], peer);
+    EXPECT_NEAR(row[9] * row[2], peer, 0.01 * (row[9] + row[2])) << "to the printed digits";
+    product *= row[9];
+  }
+  EXPECT_NEAR(numbers_after("geometric mean of 2 ratios:").at(0) / std::sqrt(product), 1, 0.02);
+}
+
+TEST_P(Commands, BenchmarkGoesOnAfterAFailure) {
+  save("A.mtx", second_differences(300));
+  save("short.xml", parameter_list("Maximum Iterations", "int", "1"));
+  expect_exit(1, "plinthos-benchmark nonsense:3 ./:1 --xml=short.xml --xml=defaults --repeat=1");
+  expect_printed_once("FAILED [defaults]: problem 'nonsense:3'");
+  expect_printed_once("FAILED: iteration limit");
+  expect_printed_once(" [defaults]\n");
+}
+
+}  // namespace
+}  // namespace plinthos::test
