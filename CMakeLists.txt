@@ -6,6 +6,7 @@ include(cmake/Toolchain.cmake)
 include(cmake/Sources.cmake)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
 
 if(Plinthos_ENABLE_TESTS)
   enable_testing()

@@ -1,0 +1,23 @@
+# What `cmake --install` puts where, and the package that find_package(Plinthos) reads.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# The public headers include the engine's by folder, so the whole tree keeps its shape.
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plinthos)
+install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN driver EXCLUDE)
+install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(TARGET plinthos-solve plinthos-benchmark APPEND PROPERTY
+             INSTALL_RPATH $ORIGIN/${bin_to_lib})
+set_target_properties(plinthos plinthos-solve plinthos-benchmark PROPERTIES
+                      INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS plinthos-solve plinthos-benchmark)
+install(DIRECTORY xml-params DESTINATION ${CMAKE_INSTALL_DATADIR}/plinthos)
+
+set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Plinthos)
+install(EXPORT Plinthos NAMESPACE Plinthos:: FILE PlinthosTargets.cmake DESTINATION ${package})
+configure_file(cmake/PlinthosConfig.cmake.in package/PlinthosConfig.cmake @ONLY)
+write_basic_package_version_file(package/PlinthosConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package})
