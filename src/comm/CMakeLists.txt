@@ -1,1 +1,2 @@
 target_sources(plinthos PRIVATE communicator.cpp)
+plinthos_engine_sources(halo.cpp)

@@ -1,5 +1,7 @@
 target_sources(plinthos PRIVATE threads.cpp)
+plinthos_engine_sources(exec.cpp)
 target_sources(plinthos_host PRIVATE host.cpp)
 if(Plinthos_ENABLE_CUDA)
-  target_sources(plinthos_cuda PRIVATE cuda.cu)
+  target_sources(plinthos_cuda PRIVATE cuda.cu cuda_primitives.cu)
 endif()
+target_include_directories(plinthos_host SYSTEM PRIVATE ${Trilinos_INCLUDE_DIRS})

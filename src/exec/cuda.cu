@@ -1,0 +1,247 @@
+// The CUDA back end: one stream for each execution space, and a memory pool for each GPU.
+#include <cuda.h>
+
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "exec/cuda_state.hpp"
+#include "exec/error.hpp"
+#include "exec/math.hpp"
+#include "exec/threads.hpp"
+
+#define PLINTHOS_CUDA(call, ...) check(call(__VA_ARGS__), #call)
+
+namespace plinthos::on_cuda {
+namespace {
+
+/// Whether this thread has a CUDA context: the application, or an earlier solver, chose a GPU.
+bool has_chosen_device() {
+  decltype(&cuCtxGetCurrent) get_current = nullptr;
+  PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, "cuCtxGetCurrent",
+                reinterpret_cast<void**>(&get_current), 12000, cudaEnableDefault, nullptr);
+  CUcontext context = nullptr;
+  return get_current(&context) == CUDA_SUCCESS && context != nullptr;
+}
+
+int choose_device(int rank_in_node) {
+  int count = 0;
+  PLINTHOS_CUDA(cudaGetDeviceCount, &count);
+  int device = rank_in_node % count;
+  if (has_chosen_device()) PLINTHOS_CUDA(cudaGetDevice, &device);
+  return device;
+}
+
+/// The pool keeps freed memory for the next setup, and returns it with the GPU's last solver.
+std::shared_ptr<CUmemPoolHandle_st> shared_pool(int device) {
+  static std::mutex mutex;
+  static std::map<int, std::weak_ptr<CUmemPoolHandle_st>> pools;
+  const std::lock_guard lock(mutex);
+  if (auto pool = pools[device].lock()) return pool;
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, device};
+  cudaMemPool_t handle = nullptr;
+  PLINTHOS_CUDA(cudaMemPoolCreate, &handle, &properties);
+  std::shared_ptr<CUmemPoolHandle_st> pool(handle, cudaMemPoolDestroy);
+  std::uint64_t keep_all = UINT64_MAX;
+  PLINTHOS_CUDA(cudaMemPoolSetAttribute, handle, cudaMemPoolAttrReleaseThreshold, &keep_all);
+  pools[device] = pool;
+  return pool;
+}
+
+cudaPointerAttributes attributes_of(const void* memory) {
+  cudaPointerAttributes attributes{};
+  PLINTHOS_CUDA(cudaPointerGetAttributes, &attributes, memory);
+  return attributes;
+}
+
+void copy_on_threads(char* to, const char* from, Size bytes) {
+  for_each_chunk(bytes, Size{2} << 20,
+                 [=](Size begin, Size end) { std::memcpy(to + begin, from + begin, end - begin); });
+}
+
+// The driver moves pageable memory at a sixth of the bus's speed. So host threads fill or drain one
+// half of a pinned buffer while the other half crosses the bus.
+constexpr Size small_copy = Size{64} << 10;
+constexpr Size large_copy = Size{8} << 20;
+constexpr Size staging_half = Size{16} << 20;
+
+char* staging_for(Exec::State& state, Size bytes) {
+  if (state.staging_bytes < bytes) {
+    state.staging = Exec::allocate_pinned(bytes);
+    state.staging_bytes = bytes;
+  }
+  return state.staging.get();
+}
+
+void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload) {
+  Exec::State& state = exec.state();
+  char* staging = staging_for(state, 2 * staging_half);
+  const Size pieces = divide_up(bytes, staging_half);
+  const auto start = [&](Size k) { return k * staging_half; };
+  const auto length = [&](Size k) { return smaller(staging_half, bytes - start(k)); };
+  const auto half = [&](Size k) { return staging + start(k % 2); };
+  const auto send = [&](Size k) {
+    exec.queue_copy(is_upload ? to + start(k) : half(k), is_upload ? half(k) : from + start(k),
+                    length(k));
+    PLINTHOS_CUDA(cudaEventRecord, state.events[k % 2].get(), state.stream.get());
+  };
+  if (!is_upload) send(0);
+  for (Size k = 0; k < pieces; ++k) {
+    if (!is_upload && k + 1 < pieces) send(k + 1);
+    PLINTHOS_CUDA(cudaEventSynchronize, state.events[k % 2].get());
+    copy_on_threads(is_upload ? half(k) : to + start(k), is_upload ? from + start(k) : half(k),
+                    length(k));
+    if (is_upload) send(k);
+  }
+}
+
+}  // namespace
+
+void check(cudaError_t code, const char* what) {
+  if (code == cudaSuccess) return;
+  cudaGetLastError();
+  throw Error(text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
+}
+
+Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
+  State& state = *state_;
+  state.device = choose_device(rank_in_node);
+  PLINTHOS_CUDA(cudaSetDevice, state.device);
+  int shared_bytes = 0;
+  PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock,
+                state.device);
+  state.shared_bytes = shared_bytes;
+  state.pool = shared_pool(state.device);
+  cudaStream_t stream = nullptr;
+  PLINTHOS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+  state.stream.reset(stream, cudaStreamDestroy);
+  for (auto& event : state.events) {
+    cudaEvent_t handle = nullptr;
+    PLINTHOS_CUDA(cudaEventCreate, &handle);
+    event.reset(handle, cudaEventDestroy);
+  }
+  double* partial = nullptr;
+  PLINTHOS_CUDA(cudaMalloc, &partial,
+                (1 + most_reduction_blocks * most_reduction_values) * sizeof(double));
+  state.partial_results.reset(partial, cudaFree);
+  queue_fill(partial, 0, sizeof(double));
+}
+
+Exec::~Exec() {
+  cudaStreamSynchronize(state_->stream.get());
+}
+
+bool Exec::is_available() {
+  int count = 0;
+  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
+}
+
+void Exec::enter() const {
+  PLINTHOS_CUDA(cudaSetDevice, state_->device);
+  check(cudaDeviceSynchronize(), "the application's earlier work on the GPU");
+}
+
+void Exec::wait() const {
+  ++usage_.waits;
+  PLINTHOS_CUDA(cudaStreamSynchronize, state_->stream.get());
+}
+
+void* Exec::try_allocate(Size bytes) const {
+  void* memory = nullptr;
+  const cudaError_t code =
+      cudaMallocFromPoolAsync(&memory, bytes, state_->pool.get(), state_->stream.get());
+  if (code == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    return nullptr;
+  }
+  check(code, "cudaMallocFromPoolAsync");
+  return memory;
+}
+
+void Exec::deallocate(void* memory) const noexcept {
+  cudaFreeAsync(memory, state_->stream.get());
+}
+
+std::shared_ptr<char> Exec::allocate_pinned(Size bytes) {
+  char* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), text("pinning ", bytes, " bytes of host memory").c_str());
+  return {memory, cudaFreeHost};
+}
+
+bool Exec::holds(const void* memory) const {
+  const cudaPointerAttributes attributes = attributes_of(memory);
+  return attributes.type == cudaMemoryTypeDevice && attributes.device == state_->device;
+}
+
+void Exec::copy(void* to, const void* from, Size bytes) const {
+  if (bytes == 0) return;
+  const bool to_pageable = attributes_of(to).type == cudaMemoryTypeUnregistered;
+  if (bytes <= small_copy && to_pageable) {
+    char* staging = staging_for(*state_, small_copy);
+    queue_copy(staging, from, bytes);
+    wait();
+    std::memcpy(to, staging, bytes);
+    return;
+  }
+  if (bytes >= large_copy &&
+      to_pageable != (attributes_of(from).type == cudaMemoryTypeUnregistered)) {
+    staged_copy(*this, static_cast<char*>(to), static_cast<const char*>(from), bytes, !to_pageable);
+  } else {
+    queue_copy(to, from, bytes);
+  }
+  wait();
+}
+
+void Exec::queue_copy(void* to, const void* from, Size bytes) const {
+  if (bytes == 0) return;
+  PLINTHOS_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, state_->stream.get());
+}
+
+void Exec::queue_fill(void* memory, int byte, Size bytes) const {
+  if (bytes > 0) PLINTHOS_CUDA(cudaMemsetAsync, memory, byte, bytes, state_->stream.get());
+}
+
+Launch::Launch(const Exec& exec, const char* kernel) : exec_(exec), kernel_(kernel) {
+  if (!exec.is_profiling()) return;
+  PLINTHOS_CUDA(cudaEventRecord, exec.state().events[0].get(), exec.state().stream.get());
+}
+
+void Launch::finish() const {
+  check(cudaGetLastError(), kernel_);
+  if (!exec_.is_profiling()) return;
+  const auto& events = exec_.state().events;
+  PLINTHOS_CUDA(cudaEventRecord, events[1].get(), exec_.state().stream.get());
+  check(cudaEventSynchronize(events[1].get()), kernel_);
+  float milliseconds = 0;
+  PLINTHOS_CUDA(cudaEventElapsedTime, &milliseconds, events[0].get(), events[1].get());
+  record(1e-3 * milliseconds);
+}
+
+void Replay::run(const Exec& exec, const std::function<void()>& work) {
+  cudaStream_t stream = exec.state().stream.get();
+  if (exec.is_profiling()) return work();
+  if (graph_)
+    return PLINTHOS_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph_.get()), stream);
+
+  work();  // the GPU does this while the host records the graph
+  PLINTHOS_CUDA(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  cudaGraph_t handle = nullptr;
+  const cudaError_t code = cudaStreamEndCapture(stream, &handle);
+  const std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)> recorded(handle,
+                                                                           cudaGraphDestroy);
+  if (failure) std::rethrow_exception(failure);
+  check(code, "cudaStreamEndCapture");
+  cudaGraphExec_t graph = nullptr;
+  PLINTHOS_CUDA(cudaGraphInstantiate, &graph, handle);
+  graph_.reset(graph, cudaGraphExecDestroy);
+}
+
+}  // namespace plinthos::on_cuda

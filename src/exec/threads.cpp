@@ -20,6 +20,7 @@ Size usable_cores() {
 
 void for_each_chunk(Size count, Size chunk, const std::function<void(Size, Size)>& body) {
   constexpr Size most_threads = 16;  // memory bandwidth is spent well before this
+  if (count > 0 && count <= chunk) return body(0, count);
   std::atomic<Size> next{0};
   const auto work = [&] {
     for (Size begin = 0; (begin = next.fetch_add(chunk)) < count;) {

@@ -1,1 +1,2 @@
-target_sources(plinthos PRIVATE engine.cpp report.cpp)
+target_sources(plinthos PRIVATE engine.cpp ladder.cpp report.cpp)
+plinthos_engine_sources(backend_engine.cpp solver.cpp)

@@ -8,16 +8,9 @@
 #include "comm/communicator.hpp"
 #include "exec/types.hpp"
 #include "krylov/options.hpp"
+#include "sparse/level_summary.hpp"
 
 namespace plinthos {
-
-/// One level of a hierarchy, summed over the ranks.
-struct LevelSummary {
-  GlobalIndex unknowns = 0;
-  GlobalIndex stored_values = 0;
-  int block_size = 1;
-  int ranks = 1;  ///< those that own rows
-};
 
 struct SetupReport {
   std::string backend;    ///< "cuda" or "host"

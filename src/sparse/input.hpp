@@ -7,6 +7,9 @@
 
 namespace plinthos {
 
+/// The most rows or columns of a block, and the most near-nullspace vectors.
+constexpr int largest_block_size = 64;
+
 /// Borrowed 32-bit or 64-bit integers.
 struct IntegerArray {
   IntegerArray() = default;

@@ -1,0 +1,110 @@
+#include "coarsening/aggregates.hpp"
+
+#include "coarsening/independent_set.hpp"
+#include "coarsening/tally.hpp"
+#include "exec/primitives.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+/// Below this many nodes to a rank, messages cost more than the work that they spread.
+constexpr GlobalIndex least_nodes_per_rank = 256;
+
+/// Each chosen node becomes a root, and takes its free strong neighbours.
+void take_neighbours(const Exec& exec, const Matrix& A, const Graph& strong,
+                     const Array<Priority>& states, Array<GlobalIndex>& roots) {
+  for_each(exec, "take neighbours", A.rows,
+           [g = strong.view(), global = A.halo->numbering(), state = states.data(),
+            root = roots.data()] PLINTHOS_DEVICE(Index i) {
+             if (root[i] >= 0) return;
+             Index found = -1;
+             const Index end = g.end(i);
+             for (Index k = g.begin(i); k < end; ++k) {
+               const Index j = g.neighbours[k];
+               if (state[j] == chosen) found = j;
+             }
+             if (state[i] == chosen) found = i;
+             if (found >= 0) root[i] = global(found);
+           });
+  A.halo->update(exec, roots.data());
+}
+
+/// Each free node joins the aggregate with the largest summed weight, counting weights of at least
+/// `share` of its largest. In the last round, a coupled node that finds none becomes a root.
+void join(const Exec& exec, const Matrix& A, const Couplings& couplings, double share, bool is_last,
+          Array<GlobalIndex>& roots) {
+  Array<GlobalIndex> joined(exec, roots.size());
+  for_each(exec, "join", A.rows,
+           [=, a = A.view(), first = A.partition.first(), w = couplings.weights.data(),
+            unit = couplings.units.data(), largest = couplings.largest.data(), root = roots.data(),
+            next = joined.data()] PLINTHOS_DEVICE(Index i) {
+             GlobalIndex found = root[i];
+             if (found < 0 && largest[i] > 0) {
+               const auto least = static_cast<float>(share * largest[i] / unit[i]);
+               Tally<GlobalIndex, 6> tally;
+               const Index end = a.end(i);
+               for (Index k = a.begin(i); k < end; ++k) {
+                 const GlobalIndex other = root[a.columns[k]];
+                 if (w[k] > least && other >= 0) tally.add(other, w[k]);
+               }
+               found = tally.take_heaviest().key;
+               if (found < 0 && is_last) found = first + i;
+             }
+             next[i] = found;
+           });
+  roots = std::move(joined);
+  A.halo->update(exec, roots.data());
+}
+
+}  // namespace
+
+Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                     const Graph& strong, AggregationRules rules) {
+  Array<GlobalIndex> roots(exec, A.halo->extended());
+  exec.queue_fill(roots.data(), 0xff, roots.bytes());
+  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1),
+                  roots);
+  if (rules.has_second_pass) {
+    take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, roots.data(), 2),
+                    roots);
+  }
+  for (int round = -rules.strong_rounds; round < 3; ++round) {
+    join(exec, A, couplings, round < 0 ? tolerant(0.25) : 0, round == 2, roots);
+  }
+  return number_aggregates(exec, A, roots);
+}
+
+Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<GlobalIndex>& roots) {
+  Array<Index> places(exec, Size{A.rows} + 1);
+  Index* place = places.data();
+  for_each(exec, "flag roots", A.rows,
+           [=, root = roots.data(), first = A.partition.first()] PLINTHOS_DEVICE(Index i) {
+             place[i] = root[i] == first + i ? 1 : 0;
+           });
+  const Partition by_root(A.comm(), counts_to_offsets(exec, places));
+
+  // A root's place is its aggregate's number on the root's rank.
+  const Localized near_roots = localize(exec, A.partition, roots);
+  Array<GlobalIndex> root_numbers(exec, near_roots.halo->extended());
+  GlobalIndex* root_number = root_numbers.data();
+  for_each(exec, "number roots", A.rows, [=, first = by_root.first()] PLINTHOS_DEVICE(Index i) {
+    root_number[i] = first + place[i];
+  });
+  near_roots.halo->update(exec, root_number);
+  Array<GlobalIndex> numbers(exec, roots.size());
+  for_each(exec, "number nodes", numbers.size(),
+           [=, root = near_roots.indices.data(), number = numbers.data()] PLINTHOS_DEVICE(Size i) {
+             number[i] = root[i] < 0 ? -1 : root_number[root[i]];
+           });
+  Localized local = localize(exec, by_root.gathered(least_nodes_per_rank), numbers);
+  return {std::move(local.indices), std::move(local.halo)};
+}
+
+Matrix membership(const Exec& exec, const Matrix& A, const Aggregates& aggregates, int height,
+                  int width) {
+  return {one_entry_per_row(exec, aggregates.of_node, A.rows, aggregates.halo->extended(), height,
+                            width),
+          A.partition, aggregates.halo};
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,36 @@
+// Grouping nodes into the nodes of the next level.
+#pragma once
+
+#include "coarsening/couplings.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// An aggregate may straddle ranks.
+struct Aggregates {
+  Array<Index> of_node;  ///< extended; a local index of the halo, or −1 for a node in none
+  SharedHalo halo;       ///< of the coarse nodes
+
+  GlobalIndex total() const { return halo->partition().total(); }
+};
+
+struct AggregationRules {
+  /// Whether the nodes that the first roots leave over may form aggregates of their own.
+  bool has_second_pass = false;
+  /// The rounds in which a leftover node joins along strong couplings only, before any will do.
+  int strong_rounds = 0;
+};
+
+/// Collective: roots from a distance-2 independent set take their strong neighbours, and the rest
+/// join the aggregate that they are most coupled to. A node with no coupling gets no aggregate.
+Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                     const Graph& strong, AggregationRules rules);
+
+/// Collective: the aggregates of nodes that carry the global number of their root, or −1. A root
+/// carries its own. Small levels go to fewer ranks.
+Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<GlobalIndex>& roots);
+
+/// The matrix with a block at (i, aggregate of i), which is yet to be written.
+Matrix membership(const Exec& exec, const Matrix& A, const Aggregates& aggregates, int height,
+                  int width);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

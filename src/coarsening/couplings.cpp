@@ -1,0 +1,131 @@
+#include "coarsening/couplings.hpp"
+
+#include "exec/kernels.hpp"
+#include "sparse/remote_rows.hpp"
+#include "sparse/shape.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+template <int B>
+PLINTHOS_INLINE double frobenius_norm(Extent<B> size, const double* block) {
+  if (B == 1) return fabs(*block);
+  double sum = 0;
+  PLINTHOS_UNROLL
+  for (int e = 0; e < size * size; ++e) sum += square(block[e]);
+  return sqrt(sum);
+}
+
+/// The couplings with w_ij = weight(i, k) for entry k, in units of unit(i).
+template <class Unit, class Weight>
+Couplings weigh(const Exec& exec, const Matrix& A, const Unit& unit, const Weight& weight) {
+  Couplings couplings{Array<float>(exec, A.entries()), Array<double>(exec, A.rows),
+                      Array<double>(exec, A.halo->extended())};
+  for_each_lane(exec, "weigh", A.rows, A.row_lanes(),
+                [=, a = A.view(), w = couplings.weights.data(), units = couplings.units.data(),
+                 largest = couplings.largest.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const double row_unit = unit(i);
+                  const double per_unit = ratio(1.0, row_unit);
+                  const Index end = a.end(i);
+                  float most = 0;
+                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size) {
+                    const double relative = smaller(weight(i, k) * per_unit, 1e15);
+                    w[k] = a.columns[k] == i ? 0 : static_cast<float>(relative);
+                    most = larger(most, w[k]);
+                  }
+                  most = group.max(most);
+                  if (group.lane > 0) return;
+                  units[i] = row_unit;
+                  largest[i] = most * row_unit;
+                });
+  A.halo->update(exec, couplings.largest.data());
+  return couplings;
+}
+
+template <int B>
+Couplings weigh_definite(const Exec& exec, const Matrix& A, const double* mass, int sign,
+                         Extent<B> size) {
+  const double* values = A.values.data();
+  return weigh(
+      exec, A,
+      [=] PLINTHOS_DEVICE(Index i) -> double {
+        double sum = 0;
+        for (int r = 0; r < size; ++r) sum += mass[Size{i} * size + r];
+        return sum;
+      },
+      [=] PLINTHOS_DEVICE(Index, Index k) -> double {
+        return B == 1 ? larger(-sign * values[k], 0.0)
+                      : frobenius_norm(size, values + Size{k} * size * size);
+      });
+}
+
+template <int B>
+void fill_norms(const Exec& exec, const Matrix& A, Extent<B> size, double* norms) {
+  for_each(exec, "block norms", A.entries(),
+           [=, values = A.values.data()] PLINTHOS_DEVICE(Index k) {
+             norms[k] = frobenius_norm(size, values + Size{k} * size * size);
+           });
+}
+
+}  // namespace
+
+Couplings definite_couplings(const Exec& exec, const Matrix& A, const Array<double>& mass,
+                             int sign) {
+  Couplings couplings;
+  with_shape([&](auto size) { couplings = weigh_definite(exec, A, mass.data(), sign, size); },
+             SquareShapes{}, A.height);
+  return couplings;
+}
+
+Matrix block_norms(const Exec& exec, const Matrix& A) {
+  Matrix norms = A.with(A.same_pattern(exec, 1, 1));
+  with_shape([&](auto size) { fill_norms(exec, A, size, norms.values.data()); }, SquareShapes{},
+             A.height);
+  return norms;
+}
+
+Couplings two_way_couplings(const Exec& exec, const Matrix& norms) {
+  const Matrix extended = with_ghost_rows(exec, norms, *norms.halo);
+  const CsrView n = norms.view();
+  const CsrView mirror = extended.view();
+  return weigh(
+      exec, norms,
+      [=] PLINTHOS_DEVICE(Index i) -> double {
+        const Index diagonal = n.find(i, i);
+        double unit = diagonal < 0 ? 0 : n.values[diagonal];
+        for (Index k = n.begin(i); unit == 0 && k < n.end(i); ++k) unit = n.values[k];
+        return unit;
+      },
+      [=] PLINTHOS_DEVICE(Index i, Index k) -> double {
+        const Index back = mirror.find(n.columns[k], i);
+        return n.values[k] + (back < 0 ? 0 : mirror.values[back]);
+      });
+}
+
+Graph strong_couplings(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                       double threshold) {
+  Graph graph{A.offsets.data(), Array<Index>(exec, A.rows), Array<Index>(exec, A.entries())};
+  for_each_lane(exec, "strong couplings", A.rows, A.row_lanes(),
+                [share = tolerant(threshold), a = A.view(), w = couplings.weights.data(),
+                 units = couplings.units.data(), largest = couplings.largest.data(),
+                 degrees = graph.degrees.data(),
+                 neighbours = graph.neighbours.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const Index begin = a.begin(i);
+                  const Index end = a.end(i);
+                  const double unit = units[i];
+                  const double own_least = share * largest[i];
+                  Index degree = 0;
+                  for (Index k = begin + group.lane; group.any_in_warp(k < end); k += group.size) {
+                    const double weight = k < end ? w[k] * unit : 0;
+                    const Index j = k < end ? a.columns[k] : 0;
+                    const bool is_strong =
+                        weight > 0 && weight >= own_least && weight >= share * largest[j];
+                    const Index place = group.append(is_strong, degree);
+                    if (is_strong) neighbours[begin + place] = j;
+                  }
+                  if (group.lane == 0) degrees[i] = degree;
+                });
+  return graph;
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,19 @@
+// Prolongators with scalar weights that interpolate constants: P = (1 − ω)·T + ω·(an average of T
+// over the neighbours), with at most four entries a row.
+#pragma once
+
+#include "coarsening/aggregates.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// For a definite scalar matrix of the given sign: one Jacobi step on its larger couplings, with a
+/// weight for each row, times `damping`.
+Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign,
+                              const Couplings& couplings, const Aggregates& aggregates,
+                              double damping);
+
+/// For a nonsymmetric matrix with these block norms: the average leans upwind, as the matrix does.
+Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Couplings& couplings,
+                            const Aggregates& aggregates, double damping);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,47 @@
+#include "coarsening/mass.hpp"
+
+#include "exec/kernels.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+Array<double> finest_mass(const Exec& exec, const Csr& A) {
+  Array<double> mass(exec, A.scalar_rows());
+  for_each(exec, "mass", A.rows, [a = A.view(), to = mass.data()] PLINTHOS_DEVICE(Index i) {
+    const Index diagonal = a.find(i, i);
+    for (int r = 0; r < a.height; ++r) {
+      double value = diagonal < 0 ? 0 : fabs(a.block(diagonal)[r * a.width + r]);
+      const Index end = value == 0 ? a.end(i) : 0;
+      for (Index k = a.begin(i); k < end; ++k) {
+        for (int c = 0; c < a.width; ++c) value = larger(value, fabs(a.block(k)[r * a.width + c]));
+      }
+      to[Size{i} * a.height + r] = value;
+    }
+  });
+  return mass;
+}
+
+Array<double> restrict_mass(const Exec& exec, const Matrix& R, const Array<double>& mass,
+                            bool sums_to_one) {
+  const Array<double> fine_mass = extend(exec, *R.halo, mass, R.width);
+  Array<double> coarse_mass(exec, R.scalar_rows());
+  for_each_lane(exec, "restrict mass", R.rows, R.row_lanes(),
+                [=, m = R.view(), fine = fine_mass.data(),
+                 coarse = coarse_mass.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const Index end = m.end(i);
+                  for (int r = 0; r < m.height; ++r) {
+                    double sum = 0;
+                    for (Index k = m.begin(i) + group.lane; k < end; k += group.size) {
+                      for (int c = 0; c < m.width; ++c) {
+                        const double share = fabs(m.block(k)[r * m.width + c]);
+                        sum += (sums_to_one ? share : square(share)) *
+                               fine[Size{m.columns[k]} * m.width + c];
+                      }
+                    }
+                    sum = group.sum(sum);
+                    if (group.lane == 0) coarse[Size{i} * m.height + r] = sum;
+                  }
+                });
+  return coarse_mass;
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,17 @@
+// The mass of an unknown is the diagonal entry that it would have if nothing had cancelled in the
+// Galerkin products. Rounding errors scale with it, so it tells a zero from a small number.
+#pragma once
+
+#include "sparse/matrix.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// For each unknown, |a_ii|; or where that is zero, the largest entry of its row.
+Array<double> finest_mass(const Exec& exec, const Csr& A);
+
+/// Collective: the mass under the restriction R. If its columns sum to about one, each unknown's
+/// mass is shared out; if they are about orthonormal, it goes by their squares.
+Array<double> restrict_mass(const Exec& exec, const Matrix& R, const Array<double>& mass,
+                            bool sums_to_one);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,34 @@
+// The vectors that the coarse levels must be able to represent.
+#pragma once
+
+#include "coarsening/aggregates.hpp"
+#include "sparse/input.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// For each node a row-major block, with a row for each unknown and `count` columns. A count of 0
+/// stands for the identity: one constant vector for each unknown of a node.
+struct Modes {
+  int count = 0;
+  Array<double> values;
+};
+
+/// Collective: the caller's vectors, checked.
+Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors);
+
+/// Collective: translations and rotations, for nodes that hold a displacement for each coordinate,
+/// or three displacements and three rotations. For other nodes, the identity.
+Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates);
+
+struct Tentative {
+  Matrix T;
+  Modes coarse_modes;
+};
+
+/// Collective: T, with one block a row, such that T·coarse_modes = modes. Given modes are made
+/// orthonormal within each aggregate, where one that depends on the earlier ones gets a zero
+/// column.
+Tentative fit_near_nullspace(const Exec& exec, const Matrix& A, const Aggregates& aggregates,
+                             const Modes& modes);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

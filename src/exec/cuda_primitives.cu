@@ -1,0 +1,50 @@
+// The only unit that includes CUB, which is slow to compile.
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "exec/primitives.hpp"
+
+namespace plinthos::on_cuda {
+namespace {
+
+/// CUB's two calls: one to learn how much workspace it needs, and one to do the work.
+template <class Call>
+void with_workspace(const Exec& exec, const char* name, const Call& call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes), name);
+  Array<char> workspace(exec, static_cast<Size>(bytes) + 1);
+  const Launch launch(exec, name);
+  check(call(workspace.data(), bytes), name);
+  launch.finish();
+}
+
+}  // namespace
+
+void scan(const Exec& exec, Index* counts, Size count) {
+  with_workspace(exec, "scan", [&](void* workspace, std::size_t& bytes) {
+    return cub::DeviceScan::ExclusiveScan(workspace, bytes, counts, counts, SaturatingSum{}, 0,
+                                          static_cast<Index>(count), exec.state().stream.get());
+  });
+}
+
+Array<Index> sort_with_origins(const Exec& exec, Array<Index>& keys, Index key_limit) {
+  const auto count = static_cast<Index>(keys.size());
+  Array<Index> origins(exec, count);
+  if (count == 0) return origins;
+  for_each(exec, "number", count,
+           [origins = origins.data()] PLINTHOS_DEVICE(Index k) { origins[k] = k; });
+  Array<Index> other_keys(exec, count);
+  Array<Index> other_origins(exec, count);
+  cub::DoubleBuffer<Index> key_buffers(keys.data(), other_keys.data());
+  cub::DoubleBuffer<Index> origin_buffers(origins.data(), other_origins.data());
+  with_workspace(exec, "sort", [&](void* workspace, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(workspace, bytes, key_buffers, origin_buffers, count, 0,
+                                           larger(ceil_log2(key_limit), 1),
+                                           exec.state().stream.get());
+  });
+  if (key_buffers.selector == 1) keys.swap(other_keys);
+  if (origin_buffers.selector == 1) origins.swap(other_origins);
+  return origins;
+}
+
+}  // namespace plinthos::on_cuda

@@ -1,0 +1,45 @@
+// The parallel loops. Each takes the execution space, a name for the profile, a count and a body.
+//
+//   for_each(exec, name, n, body(i))
+//   for_each_lane(exec, name, n, lanes, body(i, Group))             `lanes` threads for each i
+//   for_each_lane(exec, name, n, lanes, bytes, body(i, Group, void* scratch))
+//   for_each_team(exec, name, n, lanes, body(i, Team))              up to 1024 threads for each i
+//   reduce<Op>(exec, name, n, Values<N>* result, body(i) -> Values<N>)   in a fixed order
+//
+// The groups of a warp run in step: all must make the same calls on their Group, so a loop that
+// makes any continues while `group.any_in_warp(...)`. On the host a group or team has one lane.
+#pragma once
+
+#include "exec/array.hpp"
+#include "exec/math.hpp"
+
+#ifdef PLINTHOS_FOR_CUDA
+#include "exec/cuda_kernels.hpp"
+#else
+#include "exec/host_kernels.hpp"
+#endif
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// The lanes that leave each with at most `per_lane` of a group's items, as far as a warp allows.
+inline int lanes_for(double items, double per_lane) {
+  int lanes = 1;
+  while (lanes < warp_size && lanes * per_lane < items) lanes *= 2;
+  return lanes;
+}
+
+/// As that, or more lanes where so few groups would leave most of a GPU idle.
+inline int lanes_for(Size groups, double items, double per_lane) {
+  constexpr double busy_threads = 1 << 17;
+  return lanes_for(items, larger(1.0, smaller(per_lane, groups * items / busy_threads)));
+}
+
+/// A reduction whose result the host waits for.
+template <class Op, int N, class Body>
+Values<N> reduce_to_host(const Exec& exec, const char* name, Size count, const Body& body) {
+  Array<Values<N>> result(exec, 1);
+  reduce<Op>(exec, name, count, result.data(), body);
+  return fetch(exec, result.data());
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,2 @@
+target_sources(plinthos PRIVATE monitor.cpp)
+plinthos_engine_sources(bicgstab.cpp cg.cpp gmres.cpp refinement.cpp)

@@ -1,0 +1,40 @@
+// The Krylov methods. Their scalars stay in the back end's memory; the host reads one residual an
+// iteration.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "comm/communicator.hpp"
+#include "exec/exec.hpp"
+#include "krylov/monitor.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Collective: y = op(x), in the back end's memory. y is never x.
+using Operator = std::function<void(const double* x, double* y)>;
+
+struct LinearSystem {
+  const Exec& exec;
+  const Communicator& comm;
+  Size size;
+  Operator matrix;
+  Operator preconditioner;
+};
+
+class Method {
+ public:
+  virtual ~Method() = default;
+  /// Collective: sets x ≈ A⁻¹r for an r of norm 1, which it may overwrite. It allocates nothing.
+  /// It returns the monitor's verdict, a breakdown, or nothing at the end of a restart cycle.
+  virtual std::optional<Status> run(double* r, double* x, Monitor& monitor) = 0;
+};
+
+/// Conjugate gradients in the flexible form, which bears a preconditioner that varies slightly.
+std::unique_ptr<Method> make_cg(const LinearSystem& system);
+/// One cycle of flexible GMRES.
+std::unique_ptr<Method> make_gmres(const LinearSystem& system, int restart);
+/// Right-preconditioned BiCGStab.
+std::unique_ptr<Method> make_bicgstab(const LinearSystem& system);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

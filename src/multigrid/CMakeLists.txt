@@ -1,0 +1,2 @@
+target_sources(plinthos PRIVATE recipe.cpp)
+plinthos_engine_sources(cycle.cpp dense_solver.cpp hierarchy.cpp krylov_cycle.cpp multigrid.cpp)

@@ -1,0 +1,1 @@
+plinthos_engine_sources(polynomial.cpp scaling.cpp)

@@ -1,0 +1,186 @@
+#include "smoothers/scaling.hpp"
+
+#include "exec/kernels.hpp"
+#include "exec/tune.hpp"
+#include "sparse/block_diagonal.hpp"
+#include "sparse/dense.hpp"
+#include "sparse/shape.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+/// For positive scalars one array is both factors, and one both inverses.
+Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign) {
+  Scaling s{{}, Array<double>(exec, A.rows), {}, Array<double>(exec, A.rows)};
+  s.left = sign > 0 ? s.right.borrow() : Array<double>(exec, A.rows);
+  s.left_inverse = sign > 0 ? s.right_inverse.borrow() : Array<double>(exec, A.rows);
+  for_each_lane(exec, "l1 sums", A.rows, A.row_lanes(),
+                [=, a = A.view(), left = s.left.data(), right = s.right.data(),
+                 left_inverse = s.left_inverse.data(),
+                 right_inverse = s.right_inverse.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  double sum = 0;
+                  const Index end = a.end(i);
+                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size)
+                    sum += fabs(a.values[k]);
+                  sum = group.sum(sum);
+                  if (group.lane > 0) return;
+                  const double root = sum > negligible * mass[i] ? sqrt(sum) : 0;
+                  right[i] = ratio(1.0, root);
+                  right_inverse[i] = root;
+                  if (sign > 0) return;
+                  left[i] = -right[i];
+                  left_inverse[i] = -root;
+                });
+  return s;
+}
+
+/// With sign·A_ii = UᵀU: right = U⁻¹ and left = its transpose, times the sign.
+template <int B>
+Scaling cholesky_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign,
+                         Extent<B> size) {
+  const Size values = Size{A.rows} * A.area();
+  Scaling s{Array<double>(exec, values), Array<double>(exec, values), Array<double>(exec, values),
+            diagonal_blocks(exec, A)};
+  for_each(exec, "factor diagonal", A.rows,
+           [=, left = s.left.data(), right = s.right.data(),
+            factors = s.right_inverse.data()] PLINTHOS_DEVICE(Index i) {
+             const Size first = Size{i} * size * size;
+             double* u = factors + first;
+             for (int e = 0; e < size * size; ++e) u[e] *= sign;
+             cholesky(size, u, [=](int k) { return negligible * mass[Size{i} * size + k]; });
+             for (int r = 0; r < size; ++r) {
+               double row[Extent<B>::bound];
+               for (int c = 0; c < size; ++c) row[c] = r == c ? 1 : 0;
+               divide_by_upper(size, u, row);
+               for (int c = 0; c < size; ++c) {
+                 right[first + r * size + c] = row[c];
+                 left[first + c * size + r] = sign * row[c];
+               }
+             }
+           });
+  return s;
+}
+
+/// The sum of magnitudes in each scalar row of left·A·right.
+template <int B>
+Array<double> scaled_row_sums(const Exec& exec, const Matrix& A, const Scaling& s, Extent<B> size) {
+  const Array<double> extended_right = extend(exec, *A.halo, s.right, A.area());
+  Array<double> sums(exec, A.scalar_rows());
+  for_each_lane(exec, "l1 sums", A.rows, lanes_for(A.mean_length(), tune("L1_PER_LANE", 4)),
+                [=, a = A.view(), left = s.left.data(), right = extended_right.data(),
+                 to = sums.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const int area = size * size;
+                  double sum[Extent<B>::bound] = {};
+                  const Index end = a.end(i);
+                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size) {
+                    for_each_scaled(size, size, left + Size{i} * area, a.values + Size{k} * area,
+                                    right + Size{a.columns[k]} * area,
+                                    [&](int r, int /*c*/, double value) { sum[r] += fabs(value); });
+                  }
+                  PLINTHOS_UNROLL
+                  for (int r = 0; r < size; ++r) {
+                    const double total = group.sum(sum[r]);
+                    if (group.lane == 0) to[Size{i} * size + r] = total;
+                  }
+                });
+  return sums;
+}
+
+template <int B>
+Scaling block_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign,
+                      Extent<B> size) {
+  Scaling s = cholesky_scaling(exec, A, mass, sign, size);
+  const Array<double> sums = scaled_row_sums(exec, A, s, size);
+  for_each(exec, "apply l1 sums", A.scalar_rows(),
+           [=, sum = sums.data(), left = s.left.data(), right = s.right.data(),
+            left_inverse = s.left_inverse.data(),
+            right_inverse = s.right_inverse.data()] PLINTHOS_DEVICE(Size row) {
+             const double root = sqrt(sum[row]);
+             const double inverse_root = ratio(1.0, root);
+             const Size column = (row - row % size) * size + row % size;
+             for (int c = 0; c < size; ++c) {
+               left[row * size + c] *= inverse_root;
+               right[column + c * size] *= inverse_root;
+               left_inverse[column + c * size] = sign * (right_inverse[row * size + c] *= root);
+             }
+           });
+  return s;
+}
+
+/// With X = A_ii⁻¹·A_ij, scalar row r gets the weight min(1, 1.6 / Σ_j √(Σ_c |X_rc·X_cr|)), which
+/// does not depend on the units of the unknowns.
+template <int B>
+Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* inverses,
+                             const double* mass, Extent<B> size) {
+  Array<double> weights(exec, A.scalar_rows());
+  for_each_lane(exec, "jacobi weights", A.rows, lanes_for(A.mean_length(), B == 1 ? 4 : 1),
+                [=, a = A.view(), to = weights.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const double* inverse = inverses + Size{i} * size * size;
+                  double sums[Extent<B>::bound] = {};
+                  const Index end = a.end(i);
+                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size) {
+                    const double* block = a.values + Size{k} * size * size;
+                    const auto x = [=](int r, int c) {
+                      double value = 0;
+                      PLINTHOS_UNROLL
+                      for (int m = 0; m < size; ++m)
+                        value += inverse[r * size + m] * block[m * size + c];
+                      return value;
+                    };
+                    PLINTHOS_UNROLL
+                    for (int r = 0; r < size; ++r) {
+                      double squared = 0;
+                      PLINTHOS_UNROLL
+                      for (int c = 0; c < size; ++c) squared += fabs(x(r, c) * x(c, r));
+                      sums[r] += B == 1 ? fabs(x(0, 0)) : sqrt(squared);
+                    }
+                  }
+                  PLINTHOS_UNROLL
+                  for (int r = 0; r < size; ++r) {
+                    const double sum = group.sum(sums[r]);
+                    const bool is_null =
+                        fabs(inverse[r * size + r]) * negligible * mass[Size{i} * size + r] > 1;
+                    if (group.lane == 0)
+                      to[Size{i} * size + r] = is_null ? 0 : smaller(1.0, ratio(1.6, sum));
+                  }
+                });
+  return weights;
+}
+
+}  // namespace
+
+Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass, int sign) {
+  if (A.height == 1 && tune("SCALED_L1", 0) == 0) return scalar_scaling(exec, A, mass.data(), sign);
+  Scaling scaling;
+  with_shape([&](auto size) { scaling = block_scaling(exec, A, mass.data(), sign, size); },
+             SquareShapes{}, A.height);
+  return scaling;
+}
+
+Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass) {
+  const int size = A.height;
+  const Array<double> diagonal = diagonal_blocks(exec, A);
+  const Array<double> inverses = invert_blocks(exec, diagonal, size);
+  Array<double> weights;
+  with_shape(
+      [&](auto extent) { weights = jacobi_weights(exec, A, inverses.data(), mass.data(), extent); },
+      SquareShapes{}, size);
+  Scaling s{multiply_blocks(exec, diagonal_power(exec, weights, size, 1), inverses, size),
+            identity_blocks(exec, A.rows, size),
+            multiply_blocks(exec, diagonal, diagonal_power(exec, weights, size, -1), size),
+            {}};
+  s.right_inverse = s.right.borrow();
+  return s;
+}
+
+Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size) {
+  Scaling s{diagonal_power(exec, magnitudes, block_size, -0.5),
+            {},
+            diagonal_power(exec, magnitudes, block_size, 0.5),
+            {}};
+  s.right = s.left.borrow();
+  s.right_inverse = s.left_inverse.borrow();
+  return s;
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,32 @@
+// The cycle works on Â = left·A·right, with block-diagonal factors chosen so that a plain
+// Richardson step on Â is a safe Jacobi step on A. Smoothers then read no diagonal, and Â's
+// entries are at most about one, whatever A's units, so that narrow types can hold them.
+#pragma once
+
+#include "sparse/matrix.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Where a diagonal block is singular, the factors and their inverses leave out its nullspace.
+struct Scaling {
+  Array<double> left;
+  Array<double> right;
+  Array<double> left_inverse;
+  Array<double> right_inverse;
+};
+
+/// A diagonal entry or pivot below this share of its mass is rounding error.
+constexpr double negligible = 1e-14;
+
+/// Collective, for a definite matrix of the given sign: Â is symmetric, with its spectrum in [0,
+/// 1]. This is ℓ1-Jacobi, with the ℓ1 sums of blocks taken after scaling their diagonal to the
+/// identity.
+Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass, int sign);
+
+/// Block Jacobi from the left, damped in each row as far as it lacks diagonal dominance.
+Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass);
+
+/// By the inverse square root of one number for each unknown, on both sides.
+Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

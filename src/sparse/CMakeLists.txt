@@ -1,0 +1,2 @@
+plinthos_engine_sources(apply.cpp block_diagonal.cpp examine.cpp filter.cpp import.cpp matrix.cpp pack.cpp pattern.cpp
+                        product.cpp regroup.cpp remote_rows.cpp transpose.cpp vectors.cpp)

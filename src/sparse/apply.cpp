@@ -1,0 +1,118 @@
+// The fused product of a packed matrix and a vector. It reads the matrix, x, u and v once, and
+// writes y once.
+#include "exec/error.hpp"
+#include "exec/kernels.hpp"
+#include "sparse/packed.hpp"
+#include "sparse/shape.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+template <class S, class V, int H, int W>
+struct PartProduct {
+  /// The scalar rows that one walk along a block row sums.
+  static constexpr int strip = H > 0 ? H : 4;
+  /// The entries whose loads a lane has in flight together.
+  static constexpr int batch = !is_gpu || H * W == 0 ? 1 : H * W == 1 ? 8 : H * W <= 9 ? 2 : 1;
+  using Wide = std::conditional_t<std::is_same_v<S, Half>, float, S>;
+
+  Extent<H> height;
+  Extent<W> width;
+  Layout layout;
+  const Index* __restrict__ columns;
+  const S* __restrict__ values;
+  const V* __restrict__ x;
+  V* y;
+  Update<V> update;
+
+  PLINTHOS_INLINE void add_entries(const LaneEntries& mine, int top, V (&sums)[strip]) const {
+    for (Index first = mine.begin; first < mine.end; first += batch * mine.step) {
+      Index column[batch];
+      PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u) {
+        const Index k = first + u * mine.step;
+        column[u] = k < mine.end ? columns[k] : -1;
+      }
+      PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u) {
+        const Index k = first + u * mine.step;
+        const S* block = values + mine.first_value(k, height * width);
+        PLINTHOS_UNROLL
+        for (int c = 0; c < width; ++c) {
+          const V factor = column[u] >= 0 ? x[Size{column[u]} * width + c] : 0;
+          PLINTHOS_UNROLL
+          for (int r = 0; r < strip; ++r) {
+            const bool is_stored = k < mine.end && top + r < height;
+            const S value = is_stored ? block[((top + r) * width + c) * mine.spacing] : S{};
+            sums[r] += static_cast<V>(static_cast<Wide>(value)) * factor;
+          }
+        }
+      }
+    }
+  }
+
+  PLINTHOS_INLINE void operator()(Index row, Group group) const {
+    const LaneEntries mine = layout.entries(row, group.lane, group.size);
+    for (int top = 0; top < height; top += strip) {
+      const Size first = Size{layout.matrix_row(row)} * height + top;
+      V rest[strip] = {};
+      PLINTHOS_UNROLL
+      for (int r = 0; r < strip; ++r) {
+        if (group.lane > 0 || top + r >= height) continue;
+        if (update.u != nullptr) rest[r] = update.u_weight * update.u[first + r];
+        if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r];
+      }
+      V sums[strip] = {};
+      add_entries(mine, top, sums);
+      PLINTHOS_UNROLL
+      for (int r = 0; r < strip; ++r) {
+        const V sum = group.sum(sums[r]);
+        if (group.lane == 0 && top + r < height) y[first + r] = update.gain * sum + rest[r];
+      }
+    }
+  }
+};
+
+template <class S, class V, int H, int W>
+void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
+         V* y, const Update<V>& update) {
+  const auto* values = reinterpret_cast<const S*>(part.values.data());
+  for_each_lane(exec, "product", part.row_count, part.lanes,
+                PartProduct<S, V, H, W>{height, width, part.layout(), part.columns.data(), values,
+                                        x, y, update});
+}
+
+template <class V>
+void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part, const V* x, V* y,
+                const Update<V>& update) {
+  with_storage_type(A.storage, [&](auto value) {
+    using S = decltype(value);
+    if constexpr (sizeof(S) <= sizeof(V)) {
+      with_shape([&](auto height, auto width) { run<S>(exec, part, height, width, x, y, update); },
+                 BlockShapes{}, A.height, A.width);
+    } else {
+      throw Error("a matrix stored in fp64 was applied to fp32 vectors");
+    }
+  });
+}
+
+}  // namespace
+
+template <class V>
+void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update) {
+  const Update<V> accumulate{update.gain, 1, y};
+  A.halo->start(exec, x, A.width * Size{sizeof(V)});
+  for (const PackedPart& part : A.parts) {
+    if (part.reads_ghosts) continue;
+    apply_part(exec, A, part, x, y, &part == A.parts.data() ? update : accumulate);
+  }
+  const auto* ghosts = static_cast<const V*>(A.halo->finish(exec));
+  for (const PackedPart& part : A.parts) {
+    if (part.reads_ghosts) apply_part(exec, A, part, ghosts, y, accumulate);
+  }
+}
+
+template void apply(const Exec&, const PackedMatrix&, const float*, float*, Update<float>);
+template void apply(const Exec&, const PackedMatrix&, const double*, double*, Update<double>);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

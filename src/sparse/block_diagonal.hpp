@@ -1,0 +1,33 @@
+// Block-diagonal matrices, held as one square row-major block for each node.
+#pragma once
+
+#include "sparse/matrix.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// The diagonal blocks, zero where one is not stored.
+Array<double> diagonal_blocks(const Exec& exec, const Csr& A);
+
+/// The blocks whose diagonals hold the given scalars, one for each unknown, to the given power.
+/// A zero stays zero.
+Array<double> diagonal_power(const Exec& exec, const Array<double>& scalars, int size,
+                             double power);
+
+Array<double> identity_blocks(const Exec& exec, Index nodes, int size);
+
+/// The inverses, with pivoting; generalised ones for singular blocks.
+Array<double> invert_blocks(const Exec& exec, const Array<double>& blocks, int size);
+
+/// The products a_i·b_i.
+Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Array<double>& b,
+                              int size);
+
+/// y = factor·D·x, in double. y must not be x.
+template <class X, class Y>
+void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
+                  Y* y);
+
+/// A = factor·D·A, in place.
+void scale_rows(const Exec& exec, const Array<double>& D, double factor, Csr& A);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

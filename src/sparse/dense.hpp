@@ -1,0 +1,86 @@
+// Small dense matrices, row-major, inside kernels.
+#pragma once
+
+#include "exec/math.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Gauss–Jordan elimination with complete pivoting, by a Team or Alone. It stops at a pivot of at
+/// most `least_pivot`, and then gives a generalised inverse, which solves every consistent system.
+/// `a` is destroyed; `pairs` is workspace for 2n integers.
+template <class Lanes>
+PLINTHOS_INLINE void invert(const Lanes& team, int n, double* a, double* inverse, int* pairs,
+                            double least_pivot) {
+  int* column_of = pairs;  // the pivot's column in each row so far, and its row in each column
+  int* row_of = pairs + n;
+  // A warp takes a row at a time.
+  const int across = smaller(team.size, warp_size);
+  const int first_row = team.lane / across;
+  const int first_column = team.lane % across;
+  const int down = team.size / across;
+
+  for (int k = team.lane; k < 2 * n; k += team.size) pairs[k] = -1;
+  Candidate pivot;
+  for (int k = team.lane; k < n * n; k += team.size) pivot = pivot.best_of({fabs(a[k]), k});
+  pivot = team.best(pivot);
+  while (pivot.value > least_pivot) {
+    const int p = pivot.position / n;
+    const int q = pivot.position % n;
+    const double reciprocal = 1 / a[pivot.position];
+    team.sync();
+    pivot = {};
+    for (int i = first_row; i < n; i += down) {
+      if (i == p) continue;
+      const double factor = a[i * n + q] * reciprocal;
+      const bool is_free = column_of[i] < 0;
+      for (int j = first_column; j < n; j += across) {
+        if (j == q) continue;
+        const double value = a[i * n + j] -= factor * a[p * n + j];
+        if (is_free && fabs(value) > pivot.value && row_of[j] < 0) pivot = {fabs(value), i * n + j};
+      }
+    }
+    pivot = team.best(pivot);
+    for (int k = team.lane; k < n; k += team.size) {
+      if (k != q) a[p * n + k] *= -reciprocal;
+      a[k * n + q] = k == p ? reciprocal : a[k * n + q] * reciprocal;
+    }
+    if (team.lane == 0) {
+      column_of[p] = q;
+      row_of[q] = p;
+    }
+    team.sync();
+  }
+  for (int i = first_row; i < n; i += down) {
+    for (int j = first_column; j < n; j += across) {
+      inverse[i * n + j] = row_of[i] < 0 || column_of[j] < 0 ? 0 : a[row_of[i] * n + column_of[j]];
+    }
+  }
+}
+
+/// Overwrites the upper triangle of a symmetric matrix with U, where UᵀU is that matrix, and the
+/// rest with zeros. Row k of U is zero if its pivot is at most least_pivot(k): it depends on the
+/// earlier ones.
+template <class LeastPivot>
+PLINTHOS_INLINE void cholesky(int n, double* a, const LeastPivot& least_pivot) {
+  for (int k = 0; k < n; ++k) {
+    const double least = least_pivot(k);
+    double scale = 0;
+    for (int j = 0; j < n; ++j) {
+      double value = j < k ? 0 : a[k * n + j];
+      for (int m = 0; m < k && j >= k; ++m) value -= a[m * n + k] * a[m * n + j];
+      if (j == k && value > least) scale = 1 / sqrt(value);
+      a[k * n + j] = value * scale;
+    }
+  }
+}
+
+/// x = x·U⁻¹ for a row vector, with zeros where U has zero rows.
+PLINTHOS_INLINE void divide_by_upper(int n, const double* u, double* x) {
+  for (int j = 0; j < n; ++j) {
+    double value = x[j];
+    for (int m = 0; m < j; ++m) value -= x[m] * u[m * n + j];
+    x[j] = ratio(value, u[j * n + j]);
+  }
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sparse/matrix.hpp"
+#include "sparse/matrix_facts.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Collective. Throws an InputError that names the row of a NaN or an infinity.
+MatrixFacts examine(const Exec& exec, const Matrix& A);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,202 @@
+#include "exec/primitives.hpp"
+#include "exec/tune.hpp"
+#include "sparse/packed.hpp"
+#include "sparse/shape.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+/// The entries [begins[i], ends[i]) of each row i that has `least` to `most` of them.
+struct Selection {
+  const Index* begins;
+  const Index* ends;
+  Index least = 1;
+  Index most = largest_index;
+
+  constexpr Index length(Index i) const {
+    const Index count = ends[i] - begins[i];
+    return least <= count && count <= most ? count : 0;
+  }
+};
+
+/// What every part of one matrix is made from.
+struct Source {
+  const Matrix& A;
+  Storage storage;
+  const double* left;
+  const double* right;  ///< extended
+};
+
+Array<Index> selected_rows(const Exec& exec, Index rows, Selection selection) {
+  return select(exec, rows, [=] PLINTHOS_DEVICE(Index i) { return selection.length(i) > 0; });
+}
+
+void lay_out(const Exec& exec, Selection selection, PackedPart& part) {
+  const Index rows = part.row_count;
+  const int lanes = part.lanes;
+  const Index unit_rows = part.is_sliced ? Layout::slice_lanes / lanes : 1;
+  const Index units = divide_up(rows, unit_rows);
+  part.offsets = Array<Index>(exec, Size{units} + 1);
+  for_each_lane(exec, "lay out", units, lanes_for(unit_rows, 4),
+                [=, layout = part.layout(), offset = part.offsets.data()] PLINTHOS_DEVICE(
+                    Index unit, Group group) {
+                  Index longest = 0;
+                  const Index end = smaller(rows, (unit + 1) * unit_rows);
+                  for (Index row = unit * unit_rows + group.lane; row < end; row += group.size) {
+                    longest = larger(longest, selection.length(layout.matrix_row(row)));
+                  }
+                  longest = group.max(longest);
+                  const Size padded = Size{divide_up(longest, lanes)} * Layout::slice_lanes;
+                  if (group.lane > 0) return;
+                  offset[unit] = layout.is_sliced
+                                     ? static_cast<Index>(smaller<Size>(padded, largest_index))
+                                     : longest;
+                });
+  part.columns = Array<Index>(exec, counts_to_offsets(exec, part.offsets));
+}
+
+template <class S>
+PLINTHOS_INLINE S narrow(double value) {
+  using Step = std::conditional_t<std::is_same_v<S, double>, double, float>;
+  return static_cast<S>(static_cast<Step>(value));
+}
+
+template <class S, int H, int W>
+void fill(const Exec& exec, const Source& source, Selection selection, Extent<H> height,
+          Extent<W> width, PackedPart& part) {
+  part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
+  const Index first_column = part.reads_ghosts ? source.A.halo->owned() : 0;
+  for_each_lane(
+      exec, "pack", part.row_count, part.lanes,
+      [=, a = source.A.view(), left = source.left, right = source.right, layout = part.layout(),
+       columns = part.columns.data(),
+       values = reinterpret_cast<S*>(part.values.data())] PLINTHOS_DEVICE(Index row, Group group) {
+        const Index i = layout.matrix_row(row);
+        const Index end = selection.begins[i] + selection.length(i);
+        const LaneEntries mine = layout.entries(row, group.lane, group.size);
+        const int area = height * width;
+        Index from = selection.begins[i] + group.lane;
+        for (Index k = mine.begin; k < mine.end; k += mine.step, from += group.size) {
+          const bool is_real = from < end;
+          const Index j = is_real ? a.columns[from] : first_column - 1;
+          const double* block = a.values + Size{from} * area;
+          S* to = values + mine.first_value(k, area);
+          if (is_real && left != nullptr) {
+            for_each_scaled(height, width, left + Size{i} * (height * height), block,
+                            right + Size{j} * (width * width), [=](int r, int c, double value) {
+                              to[(r * width + c) * mine.spacing] = narrow<S>(value);
+                            });
+          } else {
+            PLINTHOS_UNROLL
+            for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(is_real ? block[e] : 0);
+          }
+          columns[k] = j - first_column;
+        }
+      });
+}
+
+PackedPart make_part(const Exec& exec, const Source& source, Selection selection, PackedPart part) {
+  lay_out(exec, selection, part);
+  with_storage_type(source.storage, [&](auto value) {
+    with_shape(
+        [&](auto height, auto width) {
+          fill<decltype(value)>(exec, source, selection, height, width, part);
+        },
+        BlockShapes{}, source.A.height, source.A.width);
+  });
+  return part;
+}
+
+/// Adds the selected rows alone as a part, if there are any.
+void add_listed_part(const Exec& exec, const Source& source, Selection selection, PackedPart part,
+                     PackedMatrix& packed) {
+  part.rows = selected_rows(exec, source.A.rows, selection);
+  part.row_count = static_cast<Index>(part.rows.size());
+  if (part.row_count > 0)
+    packed.parts.push_back(make_part(exec, source, selection, std::move(part)));
+}
+
+bool any_selected(const Exec& exec, Index rows, Selection selection) {
+  return find_first(exec, rows, [=] PLINTHOS_DEVICE(Size i) {
+           return selection.length(static_cast<Index>(i)) > 0;
+         }) >= 0;
+}
+
+int product_lanes(const Csr& A, bool is_sliced) {
+  if (is_sliced)
+    return lanes_for(
+        A.rows, A.mean_length(),
+        A.column_count > 2 * A.rows ? tune("R_PER_LANE", 16) : tune("SELL_PER_LANE", 32));
+  return lanes_for(A.rows, A.mean_length(), A.area() == 1 ? tune("CSR_PER_LANE", 4) : 1);
+}
+
+/// The hybrid format moves rows that are far longer than the rest to a part of their own, with a
+/// whole warp for each: they would otherwise pad their slices and hold up the kernel.
+void add_parts(const Exec& exec, const Source& source, Selection selection, StorageFormat format,
+               bool reads_ghosts, PackedMatrix& packed) {
+  const Matrix& A = source.A;
+  if (format == StorageFormat::automatic)
+    format = is_gpu ? StorageFormat::hybrid : StorageFormat::csr;
+  const bool is_sliced = format != StorageFormat::csr;
+  const int lanes = reads_ghosts ? lanes_for(A.mean_length(), 8) : product_lanes(A, is_sliced);
+  if (format == StorageFormat::hybrid && lanes < Layout::slice_lanes) {
+    selection.most = static_cast<Index>(4 * A.mean_length()) + 32;
+  }
+  PackedPart usual{A.rows, lanes, is_sliced, reads_ghosts, {}, {}, {}, {}};
+  if (reads_ghosts) {
+    add_listed_part(exec, source, selection, std::move(usual), packed);
+  } else {
+    packed.parts.push_back(make_part(exec, source, selection, std::move(usual)));
+  }
+  if (selection.most == largest_index) return;
+  const Selection long_rows{selection.begins, selection.ends, selection.most + 1};
+  if (!any_selected(exec, A.rows, long_rows)) return;
+  add_listed_part(exec, source, long_rows, {0, warp_size, false, reads_ghosts, {}, {}, {}, {}},
+                  packed);
+}
+
+/// Where each row's ghost columns begin.
+Array<Index> ghost_begins(const Exec& exec, const Matrix& A) {
+  Array<Index> begins(exec, A.rows);
+  for_each(exec, "split rows", A.rows,
+           [a = A.view(), owned = A.halo->owned(), begin = begins.data()] PLINTHOS_DEVICE(Index i) {
+             begin[i] = lower_bound(a.columns, a.begin(i), a.end(i), owned);
+           });
+  return begins;
+}
+
+}  // namespace
+
+PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors,
+                  StorageOptions formats) {
+  PackedMatrix packed{storage, A.height, A.width, A.halo, {}};
+  A.halo->reserve(exec, A.width * Size{sizeof(double)});
+  const bool is_scaled = factors.left != nullptr;
+  const Array<double> right =
+      is_scaled ? extend(exec, *A.halo, *factors.right, A.width * A.width) : Array<double>();
+  const Source source{A, storage, is_scaled ? factors.left->data() : nullptr, right.data()};
+  const Index* offsets = A.offsets.data();
+
+  if (A.halo->ghost_count() > 0) {
+    const Array<Index> splits = ghost_begins(exec, A);
+    add_parts(exec, source, {offsets, splits.data()}, formats.owned, false, packed);
+    add_parts(exec, source, {splits.data(), offsets + 1}, formats.ghost, true, packed);
+  } else if (storage == Storage::fp64 && !is_scaled &&
+             (formats.owned == StorageFormat::csr || (formats.owned == StorageFormat::automatic &&
+                                                      (!is_gpu || tune("OUTER_CSR", 0) > 0)))) {
+    packed.parts.push_back(
+        {A.rows,
+         product_lanes(A, false),
+         false,
+         false,
+         {},
+         A.offsets.borrow(),
+         A.columns.borrow(),
+         Array<char>::borrow(reinterpret_cast<const char*>(A.values.data()), A.values.bytes())});
+  } else {
+    add_parts(exec, source, {offsets, offsets + 1}, formats.owned, false, packed);
+  }
+  return packed;
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

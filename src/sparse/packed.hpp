@@ -1,0 +1,100 @@
+// A matrix laid out, scaled and narrowed for products with vectors.
+#pragma once
+
+#include <vector>
+
+#include "sparse/input.hpp"
+#include "sparse/matrix.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// The type of the stored values, in ascending width.
+enum class Storage { fp16, fp32, fp64 };
+
+/// Where one lane finds its entries of a row: at begin, begin + step, … before end.
+struct LaneEntries {
+  Index begin;
+  Index end;
+  Index step;
+  Index skew;  ///< scalar e of entry k is at (k − skew)·area + skew + e·spacing
+  Index spacing;
+
+  constexpr Size first_value(Index k, int area) const { return Size{k - skew} * area + skew; }
+};
+
+/// In sliced ELL, 32 consecutive lanes share a slice, and their entries and values interleave so
+/// that a warp reads whole lines. Short rows are padded with column −1. In CSR nothing interleaves.
+struct Layout {
+  static constexpr int slice_lanes = 32;
+  const Index* offsets;
+  const Index* rows;  ///< the matrix row of each of the part's, or null if it has them all
+  bool is_sliced;
+
+  constexpr Index matrix_row(Index row) const { return rows != nullptr ? rows[row] : row; }
+
+  constexpr LaneEntries entries(Index row, int lane, int lanes) const {
+    if (!is_sliced) return {offsets[row] + lane, offsets[row + 1], lanes, 0, 1};
+    const auto thread = static_cast<std::uint64_t>(row) * lanes + lane;
+    const auto skew = static_cast<Index>(thread % slice_lanes);
+    const Index* slice = offsets + thread / slice_lanes;
+    return {slice[0] + skew, slice[1], slice_lanes, skew, slice_lanes};
+  }
+};
+
+/// Some of a matrix's entries, in one layout.
+struct PackedPart {
+  Index row_count = 0;
+  int lanes = 1;
+  bool is_sliced = false;
+  bool reads_ghosts = false;  ///< its columns count the ghosts from 0
+  Array<Index> rows;
+  Array<Index> offsets;
+  Array<Index> columns;
+  Array<char> values;
+
+  Layout layout() const { return {offsets.data(), rows.data(), is_sliced}; }
+};
+
+/// Block-diagonal factors: a square block for each row, and for each owned column.
+struct Factors {
+  const Array<double>* left = nullptr;
+  const Array<double>* right = nullptr;
+};
+
+/// The sum of its parts. The first has every row and reads owned columns only.
+struct PackedMatrix {
+  Storage storage = Storage::fp64;
+  int height = 1;
+  int width = 1;
+  SharedHalo halo;
+  std::vector<PackedPart> parts;
+};
+
+/// Collective: left·A·right, or A if there are no factors. It may borrow A's arrays.
+PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
+                  StorageOptions formats = {});
+
+/// What a product adds to, and how much: y = gain·A·x + u_weight·u + v_weight·v.
+template <class V>
+struct Update {
+  V gain = 1;
+  V u_weight = 0;
+  const V* u = nullptr;  ///< null to leave it out. It may be x or y.
+  V v_weight = 0;
+  const V* v = nullptr;
+};
+
+/// Collective, for the solve phase. y must not be x. V is float or double, and at least as wide as
+/// the storage.
+template <class V>
+void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update = {});
+
+/// Calls work(S{}) with the storage's type.
+template <class Work>
+void with_storage_type(Storage storage, const Work& work) {
+  if (storage == Storage::fp16) return work(Half{});
+  if (storage == Storage::fp32) return work(float{});
+  work(double{});
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,15 @@
+// Changing the block size of a matrix, and tidying its rows.
+#pragma once
+
+#include "sparse/matrix.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Collective: the same square matrix in blocks `factor` times as large, with sorted columns and
+/// repeated ones summed. Every rank's rows must be a multiple of the factor in number.
+Matrix regroup(const Exec& exec, const Matrix& A, int factor);
+
+/// Collective: the same matrix in scalars, without its zeros.
+Matrix ungroup(const Exec& exec, const Matrix& A);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

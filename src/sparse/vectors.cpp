@@ -1,0 +1,60 @@
+#include "sparse/vectors.hpp"
+
+#include <numeric>
+
+#include "comm/sums.hpp"
+#include "exec/primitives.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+constexpr double tiny = 0x1p-450;
+constexpr double huge = 0x1p450;
+constexpr double shift = 0x1p600;
+
+/// The squares of the tiny, the ordinary and the huge entries, the outer two shifted into range.
+void sum_squares(const Exec& exec, const Communicator& comm, const double* x, Size size,
+                 Values<3>* sums) {
+  sum_over_ranks(exec, comm, "norm", size, sums, [=] PLINTHOS_DEVICE(Size k) {
+    const double value = fabs(x[k]);
+    if (value < tiny) return Values<3>{{square(value * shift), 0, 0}};
+    if (value > huge) return Values<3>{{0, 0, square(value / shift)}};
+    return Values<3>{{0, square(value), 0}};
+  });
+}
+
+}  // namespace
+
+template <class V>
+void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b, const V* v) {
+  for_each(exec, "combine", size,
+           [=] PLINTHOS_DEVICE(Size k) { y[k] = v != nullptr ? a * u[k] + b * v[k] : a * u[k]; });
+}
+
+template void combine(const Exec&, Size, float*, float, const float*, float, const float*);
+template void combine(const Exec&, Size, double*, double, const double*, double, const double*);
+
+Norm::Norm(const Exec& exec, const Communicator& comm)
+    : exec_(exec), comm_(comm), squares_(exec, 1) {}
+
+double Norm::operator()(const double* x, Size size) {
+  sum_squares(exec_, comm_, x, size, squares_.data());
+  const Values<3> sums = fetch(exec_, squares_.data());
+  const double below_huge = std::hypot(std::sqrt(sums.at[0]) / shift, std::sqrt(sums.at[1]));
+  return std::hypot(below_huge, std::sqrt(sums.at[2]) * shift);
+}
+
+void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
+                    const char* name) {
+  const std::vector<Size> sizes = comm.all_gather(std::vector<Size>{size});
+  const Size bad =
+      find_first(exec, size, [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(x[k]); });
+  if (bad >= 0) {
+    throw InputError(text(name, " has a NaN or an infinity in row ",
+                          std::accumulate(sizes.begin(), sizes.begin() + comm.rank(), bad),
+                          ", counted in scalars from 0"));
+  }
+  comm.checkpoint();
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

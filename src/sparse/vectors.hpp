@@ -1,0 +1,30 @@
+// Operations on this rank's part of a vector.
+#pragma once
+
+#include "comm/communicator.hpp"
+#include "exec/array.hpp"
+#include "exec/math.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// y = a·u + b·v, or a·u where v is null. y may be u or v.
+template <class V>
+void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b = 0, const V* v = nullptr);
+
+/// Euclidean norms that neither overflow nor underflow. Measuring is collective, and waits.
+class Norm {
+ public:
+  Norm(const Exec& exec, const Communicator& comm);
+  double operator()(const double* x, Size size);
+
+ private:
+  const Exec& exec_;
+  const Communicator& comm_;
+  Array<Values<3>> squares_;
+};
+
+/// Collective: throws an InputError that names the vector and the row of a NaN or an infinity.
+void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
+                    const char* name);
+
+}  // namespace plinthos::PLINTHOS_BACKEND
