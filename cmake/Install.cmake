@@ -6,6 +6,7 @@ include(GNUInstallDirs)
 # The public headers include the engine's by folder, so the whole tree keeps its shape.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plinthos)
 install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN driver EXCLUDE)
+target_compile_features(plinthos INTERFACE cxx_std_17)
 install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
 
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

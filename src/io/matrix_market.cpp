@@ -40,6 +40,9 @@ void MatrixMarketReader::read_banner() {
     lines_.refuse("expected a banner such as '%%MatrixMarket matrix coordinate real general', ",
                   "found ", excerpt(*first), "; the file must be uncompressed ASCII or UTF-8");
   }
+  if (rest.find('\r') < rest.find_last_not_of('\r')) {
+    lines_.refuse("lines end in CR alone; save the file with LF or CRLF");
+  }
   const auto choose = [&](std::initializer_list<std::string_view> choices) {
     const std::string_view word = take_word(rest);
     if (word == "complex")
