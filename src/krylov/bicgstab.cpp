@@ -30,7 +30,7 @@ class Bicgstab : public Method {
       step_across(r, x);
       const Scalars s = fetch(exec, scalars_.data());
       const double residual = std::sqrt(s.after.at[1]);
-      if (const auto verdict = monitor.record(residual)) return verdict;
+      if (const auto verdict = monitor.record(residual, r)) return verdict;
       if (s.alpha() == 0) return Status::breakdown;
       // A restart mends a shadow residual that has become orthogonal to the true one.
       if (s.omega() == 0 || std::abs(s.after.at[0]) < 1e-14 * residual) return {};

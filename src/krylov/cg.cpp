@@ -33,7 +33,7 @@ class Cg : public Method {
       // Curvature of both signs means that the matrix is not definite.
       const double curvature = scalars.pq_pr.at[0];
       if (is_first) is_positive_ = curvature > 0;
-      if (const auto verdict = monitor.record(std::sqrt(scalars.rr.at[0]))) return verdict;
+      if (const auto verdict = monitor.record(std::sqrt(scalars.rr.at[0]), r)) return verdict;
       if (curvature == 0 || is_positive_ != (curvature > 0)) return Status::breakdown;
     }
   }

@@ -57,7 +57,8 @@ class Gmres : public Method {
         dots_(system.exec, divide_up(restart, dots_at_once)),
         news_(system.exec, 2) {}
 
-  /// Basis vector 0 is r; vector j + 1 and direction j are at j·size of their arrays.
+  /// Basis vector 0 is r; vector j + 1 and direction j are at j·size of their arrays. Until the end
+  /// x is free, and holds the residual if the monitor reads it.
   std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
     const Size size = system_.size;
     std::optional<Status> verdict;
@@ -71,7 +72,8 @@ class Gmres : public Method {
       for (int pass = 0; pass < (restart_ > short_cycle ? 2 : 1); ++pass)
         orthogonalize(r, count, pass);
       const auto news = fetch(system_.exec, reinterpret_cast<const Values<2>*>(news_.data()));
-      verdict = monitor.record(std::isfinite(news.at[0]) ? news.at[1] : news.at[0]);
+      if (monitor.reads_residuals()) update_residual(r, count, x);
+      verdict = monitor.record(std::isfinite(news.at[0]) ? news.at[1] : news.at[0], x);
       if (verdict == Status::breakdown) break;
       ++count;
       if (!verdict && news.at[0] == 0) verdict = Status::breakdown;
@@ -121,6 +123,18 @@ class Gmres : public Method {
                if (!is_last_pass) return;
                small.rotate(j, sqrt(news[0].at[0]));
                news[1].at[0] = fabs(small.rhs()[j + 1]);
+             });
+  }
+
+  /// The residual after step j is s² times the one before, plus c·g·(vector j + 1), where (c, s) is
+  /// the step's rotation and g the last entry of the rotated right-hand side.
+  void update_residual(const double* r, int j, double* residual) {
+    for_each(system_.exec, "update residual", system_.size,
+             [=, small = LeastSquares{restart_, small_.data()}, squared = news_.data(),
+              w = basis_.data() + j * system_.size] PLINTHOS_DEVICE(Size k) {
+               const double weight =
+                   ratio(small.cosines()[j] * small.rhs()[j + 1], sqrt(squared->at[0]));
+               residual[k] = square(small.sines()[j]) * (j == 0 ? r : residual)[k] + weight * w[k];
              });
   }
 

@@ -36,5 +36,7 @@ std::unique_ptr<Method> make_cg(const LinearSystem& system);
 std::unique_ptr<Method> make_gmres(const LinearSystem& system, int restart);
 /// Right-preconditioned BiCGStab.
 std::unique_ptr<Method> make_bicgstab(const LinearSystem& system);
+/// The preconditioner as a solver.
+std::unique_ptr<Method> make_stationary(const LinearSystem& system);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

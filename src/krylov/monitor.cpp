@@ -5,11 +5,15 @@
 
 namespace plinthos {
 
-Monitor::Monitor(const KrylovOptions& options, double initial_residual, Progress progress)
-    : max_iterations_(options.max_iterations),
+Monitor::Monitor(const KrylovOptions& options, Criterion criterion, const Norms& initial,
+                 Measure measure, Progress progress)
+    : options_(options),
+      criterion_(std::move(criterion)),
+      measure_(std::move(measure)),
       progress_(std::move(progress)),
-      history_{initial_residual} {
-  if (progress_) progress_(0, initial_residual);
+      history_{criterion_.weigh(initial)},
+      norms_{initial} {
+  if (progress_) progress_(0, history_.front());
 }
 
 void Monitor::start_method(Patience patience) {
@@ -17,18 +21,22 @@ void Monitor::start_method(Patience patience) {
   best_.clear();
 }
 
-void Monitor::start_run(double residual, double target) {
-  run_start_ = residual;
+void Monitor::start_run(double euclidean_norm, double target) {
+  run_start_ = euclidean_norm;
   target_ = target;
 }
 
-std::optional<Status> Monitor::record(double share) {
-  const double residual = run_start_ * share;
-  if (!std::isfinite(residual)) return Status::breakdown;
+std::optional<Status> Monitor::record(double share, const double* r) {
+  if (!std::isfinite(run_start_ * share)) return Status::breakdown;
+  Norms& norms = norms_.emplace_back(measure_(r, share));
+  for (double& norm : norms) norm *= run_start_;
+  criterion_.observe(norms);
+  const double residual = criterion_.weigh(norms);
   history_.push_back(residual);
   if (progress_) progress_(iterations(), residual);
   if (residual <= target_) return Status::converged;
   if (is_out_of_iterations()) return Status::iteration_limit;
+  if (!options_.detects_stalls) return {};
   // CG's residual often rises before it falls, so gains count from the peak of the first window.
   const int done = static_cast<int>(best_.size());
   const int window = patience_.window;

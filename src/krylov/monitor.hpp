@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "krylov/options.hpp"
+#include "krylov/criterion.hpp"
 
 namespace plinthos {
 
@@ -19,26 +19,38 @@ struct Patience {
 class Monitor {
  public:
   using Progress = std::function<void(int iteration, double residual)>;
+  /// The norms of a vector, given its Euclidean one.
+  using Measure = std::function<Norms(const double* r, double euclidean_norm)>;
 
-  /// Residuals are given relative to what the tolerance is.
-  Monitor(const KrylovOptions& options, double initial_residual, Progress progress);
+  /// A "residual" here is the criterion's one number for an iterate.
+  Monitor(const KrylovOptions& options, Criterion criterion, const Norms& initial, Measure measure,
+          Progress progress);
 
   int iterations() const { return static_cast<int>(history_.size()) - 1; }
   const std::vector<double>& history() const { return history_; }
-  bool is_out_of_iterations() const { return iterations() >= max_iterations_; }
+  /// The unscaled norms behind the history. Where a run ended, they are the recomputed ones.
+  const std::vector<Norms>& norms() const { return norms_; }
+  const Criterion& criterion() const { return criterion_; }
+  /// Whether `record` needs the residual vector.
+  bool reads_residuals() const { return !options_.norm.is_euclidean(); }
+  bool is_out_of_iterations() const { return iterations() >= options_.max_iterations; }
 
   /// A new method takes over.
   void start_method(Patience patience);
-  /// A run starts from this true residual, and may stop at `target`.
-  void start_run(double residual, double target);
-  /// Counts an iteration that left this share of the run's first residual. Returns why the run
-  /// should end, if it should; `converged` is only the iteration's claim.
-  std::optional<Status> record(double share);
+  /// A run starts from a residual vector of this Euclidean norm, and may stop at `target`.
+  void start_run(double euclidean_norm, double target);
+  /// Counts an iteration that left r, with norm `share`, of the run's normalised first residual.
+  /// Returns why the run should end, if it should; `converged` is only the iteration's claim.
+  std::optional<Status> record(double share, const double* r);
+  void end_run(const Norms& recomputed) { norms_.back() = recomputed; }
 
  private:
-  int max_iterations_;
+  KrylovOptions options_;
+  Criterion criterion_;
+  Measure measure_;
   Progress progress_;
   std::vector<double> history_;
+  std::vector<Norms> norms_;
   Patience patience_;
   std::vector<double> best_;  ///< the least so far, after each iteration of this method
   double run_start_ = 1;

@@ -2,20 +2,43 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 namespace plinthos {
 
-enum class KrylovMethod { automatic, cg, gmres, bicgstab };
+/// `stationary` repeats x += M·(b − Ax): the preconditioner is the solver.
+enum class KrylovMethod { automatic, cg, gmres, bicgstab, stationary };
 
-/// What the tolerance is relative to.
-enum class ResidualScale { rhs, initial_residual, none };
+/// What the tolerance is relative to. `spread` is OpenFOAM's ‖Ax₀ − Ax̄‖ + ‖b − Ax̄‖, where x̄ is the
+/// constant vector with the mean of x₀.
+enum class ResidualScale { rhs, initial_residual, largest_residual, spread, none };
+
+enum class NormType { l2, l1, max };
+
+struct NormOptions {
+  NormType type = NormType::l2;
+  /// Unknown k belongs to component k mod this, and each component has a norm of its own.
+  int components = 1;
+
+  bool is_euclidean() const { return type == NormType::l2 && components == 1; }
+};
+
+/// A vector's norm, for each component.
+using Norms = std::vector<double>;
 
 struct KrylovOptions {
   KrylovMethod method = KrylovMethod::automatic;
-  double tolerance = 1e-8;
+  double tolerance = 1e-8;  ///< every component must meet it
   ResidualScale scale = ResidualScale::rhs;
   int max_iterations = 1000;
   std::optional<int> restart;  ///< the length of a GMRES cycle
+  NormOptions norm;
+  /// Beside a positive tolerance: it is also enough that no norm exceeds this.
+  double absolute_tolerance = 0;
+  /// If not, slow progress is no reason to stop or to change the method.
+  bool detects_stalls = true;
+  /// At the iteration limit, the result is the last iterate even where an earlier one was better.
+  bool keeps_last_iterate = false;
 };
 
 enum class Status { converged, iteration_limit, stagnation, breakdown };

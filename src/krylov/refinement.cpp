@@ -11,14 +11,14 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
                        const KrylovOptions& options, Monitor::Progress progress)
     : system_(system),
       b_(b),
-      tolerance_(options.tolerance),
-      measure_(system.exec, system.comm),
+      options_(options),
+      gauge_(system.exec, system.comm, system.size, options.norm),
       x_(system.exec, system.size),
       trial_(system.exec, system.size),
       r_(system.exec, system.size) {
   const Exec& exec = system.exec;
   const auto finite_norm = [&](const double* vector, const char* name) {
-    const double norm = measure_(vector, system.size);
+    const double norm = gauge_.euclidean(vector);
     if (std::isfinite(norm)) return norm;
     require_finite(exec, system.comm, vector, system.size, name);
     throw InputError(text("the norm of ", name, " overflows"));
@@ -37,19 +37,52 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     copy_items(exec, r_.data(), b, system.size);
     norm_ = b_norm;
   }
-  if (options.scale != ResidualScale::none)
-    scale_ = options.scale == ResidualScale::rhs ? b_norm : norm_;
-  monitor_.emplace(options, residual(), std::move(progress));
+  norms_ = gauge_(r_.data(), norm_);
+  monitor_.emplace(options, Criterion(options, scales(b_norm)), norms_, std::ref(gauge_),
+                   std::move(progress));
+}
+
+Norms Refinement::scales(double b_norm) {
+  if (options_.scale == ResidualScale::none) return Norms(norms_.size(), 1);
+  if (options_.scale == ResidualScale::rhs) return gauge_(b_, b_norm);
+  if (options_.scale != ResidualScale::spread) return norms_;
+  // With d = b − Ax̄, Ax₀ − Ax̄ is d − r.
+  const Exec& exec = system_.exec;
+  Array<double> d(exec, system_.size);
+  fill_with_mean(exec, system_.comm, system_.size, x_.data(), trial_.data());
+  system_.matrix(trial_.data(), d.data());
+  combine<double>(exec, system_.size, d.data(), 1, b_, -1, d.data());
+  Norms spread = gauge_(d.data());
+  combine<double>(exec, system_.size, d.data(), 1, d.data(), -1, r_.data());
+  const Norms rest = gauge_(d.data());
+  for (std::size_t c = 0; c < spread.size(); ++c) spread[c] += rest[c];
+  return spread;
 }
 
 double Refinement::recompute(const double* x) {
   system_.matrix(x, r_.data());
   combine<double>(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
-  return measure_(r_.data(), system_.size);
+  return gauge_.euclidean(r_.data());
+}
+
+bool Refinement::try_correction(bool must) {
+  combine<double>(system_.exec, system_.size, trial_.data(), norm_, trial_.data(), 1, x_.data());
+  const double norm = recompute(trial_.data());
+  const Norms norms = gauge_(r_.data(), norm);
+  const bool is_taken = std::isfinite(norm) &&
+                        (must || norm < norm_ || monitor_->criterion().weigh(norms) < residual());
+  if (is_taken) {
+    x_.swap(trial_);
+    norms_ = norms;
+  }
+  norm_ = is_taken ? norm : recompute(x_.data());
+  monitor_->end_run(norms_);
+  return is_taken;
 }
 
 Status Refinement::run(Method& method, Patience patience) {
   const Exec& exec = system_.exec;
+  const double tolerance = options_.tolerance;
   system_.comm.checkpoint();
   monitor_->start_method(patience);
   is_at_rounding_level_ = false;
@@ -57,16 +90,13 @@ Status Refinement::run(Method& method, Patience patience) {
     if (monitor_->is_out_of_iterations()) return Status::iteration_limit;
     // One run cannot gain more than double precision holds; a later one aims a little too low.
     const double start = residual();
-    const double target = false_claims == 0 ? tolerance_ : std::min(0.7 * tolerance_, 0.1 * start);
-    monitor_->start_run(start, std::max(target, (false_claims == 0 ? 1e-14 : 1e-4) * start));
+    const double target = false_claims == 0 ? tolerance : std::min(0.7 * tolerance, 0.1 * start);
+    monitor_->start_run(norm_, std::max(target, (false_claims == 0 ? 1e-14 : 1e-4) * start));
     combine<double>(exec, system_.size, r_.data(), 1 / norm_, r_.data());
     const std::optional<Status> verdict = method.run(r_.data(), trial_.data(), *monitor_);
 
-    combine<double>(exec, system_.size, trial_.data(), norm_, trial_.data(), 1, x_.data());
-    const double norm = recompute(trial_.data());
-    const bool is_better = std::isfinite(norm) && norm < norm_;
-    if (is_better) x_.swap(trial_);
-    norm_ = is_better ? norm : recompute(x_.data());
+    const bool is_better =
+        try_correction(options_.keeps_last_iterate && verdict == Status::iteration_limit);
     if (has_converged()) break;
     if (verdict && verdict != Status::converged) return *verdict;
     if (verdict) {

@@ -1,43 +1,49 @@
 // The loop around every Krylov method, which alone decides that a solve has converged.
 #pragma once
 
+#include "krylov/gauge.hpp"
 #include "krylov/method.hpp"
-#include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// Each run of a method proposes a correction. It is kept only if it lowers the recomputed
-/// residual, so the solution is always the best finite one so far.
+/// residual, so the solution is always the best finite one so far, unless the last is asked for.
 class Refinement {
  public:
   /// Collective. It borrows b. Throws an InputError if b or the guess, which may be null for zero,
   /// is not finite.
   Refinement(const LinearSystem& system, const double* b, const double* guess,
              const KrylovOptions& options, Monitor::Progress progress);
+  Refinement(const Refinement&) = delete;
+  Refinement& operator=(const Refinement&) = delete;
 
   /// Collective: runs the method until the solve has converged, or it can do no more.
   Status run(Method& method, Patience patience);
 
-  bool has_converged() const { return residual() <= tolerance_; }
+  bool has_converged() const { return residual() <= options_.tolerance; }
   /// Whether the last run ended because rounding errors in b − Ax hide any further gain.
   bool is_at_rounding_level() const { return is_at_rounding_level_; }
-  double residual() const { return ratio(norm_, scale_); }
+  double residual() const { return monitor_->criterion().weigh(norms_); }
   const Monitor& monitor() const { return *monitor_; }
   const Array<double>& solution() const { return x_; }
 
  private:
-  /// Leaves b − Ax in r_, and returns its norm.
+  /// Leaves b − Ax in r_, and returns its Euclidean norm.
   double recompute(const double* x);
+  /// What the tolerance is relative to, at the start.
+  Norms scales(double b_norm);
+  /// Takes the correction in trial_ if that is a gain, or if it must. Returns whether it did.
+  bool try_correction(bool must);
 
   LinearSystem system_;
   const double* b_;
-  double tolerance_;
-  Norm measure_;
+  KrylovOptions options_;
+  Gauge gauge_;
   Array<double> x_;
   Array<double> trial_;
   Array<double> r_;
-  double norm_ = 0;
-  double scale_ = 1;
+  double norm_ = 0;  ///< of r_, Euclidean
+  Norms norms_;
   bool is_at_rounding_level_ = false;
   std::optional<Monitor> monitor_;
 };

@@ -46,6 +46,24 @@ class BackendEngine : public Engine {
   void set_profiling(bool on) override { exec_->set_profiling(on); }
   std::vector<ProfileEntry> profile() const override { return exec_->profile(); }
 
+  Norms measure(const double* x, Size size, const NormOptions& options) override {
+    Norms norms;
+    call([&] {
+      const Array<double> reached = reach(*exec_, x, size);
+      Gauge gauge(*exec_, comm_, size, options);
+      comm_.checkpoint();
+      norms = gauge(reached.data());
+    });
+    return norms;
+  }
+
+  std::shared_ptr<void> allocate(Size bytes) override {
+    exec_->enter();
+    const auto array = std::make_shared<Array<char>>(zeros<char>(*exec_, bytes));
+    exec_->wait();
+    return {array, array->data()};
+  }
+
   void copy(void* to, const void* from, Size bytes) override {
     exec_->enter();
     exec_->copy(to, from, bytes);
@@ -126,6 +144,7 @@ class BackendEngine : public Engine {
       }
       report.iterations = refinement.monitor().iterations();
       report.history = refinement.monitor().history();
+      report.norms = refinement.monitor().norms();
       report.residual = refinement.residual();
       if (!report.converged()) report.notes.push_back(advice(report, refinement, options));
       exec.wait();

@@ -73,6 +73,10 @@ class Engine {
   virtual void precondition(const double* r, double* z) = 0;
   virtual SolveReport solve(const SolveRequest& request, const KrylovOptions& options) = 0;
 
+  virtual Norms measure(const double* x, Size size, const NormOptions& options) = 0;
+
+  /// Zeroed memory of the back end, which must not outlive the engine. Not collective.
+  virtual std::shared_ptr<void> allocate(Size bytes) = 0;
   /// Copies between any two kinds of memory. Not collective.
   virtual void copy(void* to, const void* from, Size bytes) = 0;
 

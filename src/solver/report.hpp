@@ -25,10 +25,11 @@ struct SetupReport {
 
 struct SolveReport {
   Status status = Status::converged;
-  std::string krylov;  ///< "CG", "GMRES" or "BiCGStab"
+  std::string krylov;  ///< "CG", "GMRES", "BiCGStab" or "Richardson"
   int iterations = 0;
   double residual = 0;  ///< ‖b − Ax‖, recomputed, over what the tolerance is relative to
   std::vector<double> history;     ///< the iteration's own estimates of that, from iteration 0
+  std::vector<Norms> norms;        ///< the residual's, unscaled, from iteration 0
   std::vector<std::string> notes;  ///< each change of method, and what to try after a failure
   double seconds = 0;              ///< from b in the back end's memory to the checked x there
   double transfer_seconds = 0;     ///< bringing b and x there, and x back

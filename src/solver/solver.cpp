@@ -93,6 +93,9 @@ void run_rung(Refinement& refinement, const LinearSystem& system, const Rung& ru
   } else if (rung.krylov == KrylovMethod::bicgstab) {
     report.krylov = "BiCGStab";
     method = make_bicgstab(system);
+  } else if (rung.krylov == KrylovMethod::stationary) {
+    report.krylov = "Richardson";
+    method = make_stationary(system);
   } else {
     report.krylov = "GMRES";
     method = make_gmres(system, rung.restart);
