@@ -12,18 +12,18 @@ constexpr GlobalIndex least_nodes_per_rank = 256;
 
 /// Each chosen node becomes a root, and takes its free strong neighbours.
 void take_neighbours(const Exec& exec, const Matrix& A, const Graph& strong,
-                     const Array<Priority>& states, Array<GlobalIndex>& roots) {
+                     const Array<Index>& chosen, Array<GlobalIndex>& roots) {
   for_each(exec, "take neighbours", A.rows,
-           [g = strong.view(), global = A.halo->numbering(), state = states.data(),
+           [g = strong.view(), global = A.halo->numbering(), is_chosen = chosen.data(),
             root = roots.data()] PLINTHOS_DEVICE(Index i) {
              if (root[i] >= 0) return;
              Index found = -1;
-             const Index end = g.end(i);
-             for (Index k = g.begin(i); k < end; ++k) {
-               const Index j = g.neighbours[k];
-               if (state[j] == chosen) found = j;
-             }
-             if (state[i] == chosen) found = i;
+             const auto load = [=](Index k) {
+               return is_chosen[g.neighbours[k]] != 0 ? g.neighbours[k] : -1;
+             };
+             walk<8>(Alone{}, g.begin(i), g.end(i), load,
+                     [&](Index /*k*/, Index j) { found = larger(found, j); });
+             if (is_chosen[i] != 0) found = i;
              if (found >= 0) root[i] = global(found);
            });
   A.halo->update(exec, roots.data());
@@ -42,11 +42,13 @@ void join(const Exec& exec, const Matrix& A, const Couplings& couplings, double 
              if (found < 0 && largest[i] > 0) {
                const auto least = static_cast<float>(share * largest[i] / unit[i]);
                Tally<GlobalIndex, 6> tally;
-               const Index end = a.end(i);
-               for (Index k = a.begin(i); k < end; ++k) {
-                 const GlobalIndex other = root[a.columns[k]];
-                 if (w[k] > least && other >= 0) tally.add(other, w[k]);
-               }
+               walk(
+                   Alone{}, a.begin(i), a.end(i),
+                   [=](Index k) { return pair_of(root[a.columns[k]], w[k]); },
+                   [&](Index /*k*/, Pair<GlobalIndex, float> other) {
+                     if (other.second > least && other.first >= 0)
+                       tally.add(other.first, other.second);
+                   });
                found = tally.take_heaviest().key;
                if (found < 0 && is_last) found = first + i;
              }

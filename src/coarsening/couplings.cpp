@@ -26,13 +26,16 @@ Couplings weigh(const Exec& exec, const Matrix& A, const Unit& unit, const Weigh
                  largest = couplings.largest.data()] PLINTHOS_DEVICE(Index i, Group group) {
                   const double row_unit = unit(i);
                   const double per_unit = ratio(1.0, row_unit);
-                  const Index end = a.end(i);
                   float most = 0;
-                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size) {
-                    const double relative = smaller(weight(i, k) * per_unit, 1e15);
-                    w[k] = a.columns[k] == i ? 0 : static_cast<float>(relative);
-                    most = larger(most, w[k]);
-                  }
+                  walk(
+                      group, a.begin(i), a.end(i),
+                      [=](Index k) { return pair_of(a.columns[k], weight(i, k)); },
+                      [&](Index k, Pair<Index, double> entry) {
+                        const auto relative = static_cast<float>(
+                            entry.first == i ? 0 : smaller(entry.second * per_unit, 1e15));
+                        w[k] = relative;
+                        most = larger(most, relative);
+                      });
                   most = group.max(most);
                   if (group.lane > 0) return;
                   units[i] = row_unit;
@@ -113,15 +116,25 @@ Graph strong_couplings(const Exec& exec, const Matrix& A, const Couplings& coupl
                   const Index begin = a.begin(i);
                   const Index end = a.end(i);
                   const double unit = units[i];
-                  const double own_least = share * largest[i];
+                  const double own_largest = largest[i];
                   Index degree = 0;
-                  for (Index k = begin + group.lane; group.any_in_warp(k < end); k += group.size) {
-                    const double weight = k < end ? w[k] * unit : 0;
-                    const Index j = k < end ? a.columns[k] : 0;
-                    const bool is_strong =
-                        weight > 0 && weight >= own_least && weight >= share * largest[j];
-                    const Index place = group.append(is_strong, degree);
-                    if (is_strong) neighbours[begin + place] = j;
+                  constexpr int batch = is_gpu ? 4 : 1;  // loads in flight
+                  for (Index first = begin + group.lane; group.any_in_warp(first < end);
+                       first += batch * group.size) {
+                    Index strong[batch];
+                    PLINTHOS_UNROLL
+                    for (int u = 0; u < batch; ++u) {
+                      const Index k = first + u * group.size;
+                      const double weight = k < end ? w[k] * unit : 0;
+                      const Index j = k < end ? a.columns[k] : i;
+                      strong[u] =
+                          weight >= share * larger(own_largest, largest[j]) && weight > 0 ? j : -1;
+                    }
+                    PLINTHOS_UNROLL
+                    for (const Index j : strong) {
+                      const Index place = group.append(j >= 0, degree);
+                      if (j >= 0) neighbours[begin + place] = j;
+                    }
                   }
                   if (group.lane == 0) degrees[i] = degree;
                 });

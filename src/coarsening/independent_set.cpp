@@ -1,6 +1,9 @@
-// Each round takes the highest state within one edge of each node, and then the highest of those.
-// An undecided node that meets its own priority is chosen; one that meets a chosen node is not.
+// Each round takes the highest state within one edge of each node. A node whose priority is the
+// highest at all its neighbours is chosen, and excludes this rank's nodes within two edges. Nodes
+// of other ranks learn of it from its state, which is higher than any priority.
 #include "coarsening/independent_set.hpp"
+
+#include <cstdint>
 
 #include "exec/kernels.hpp"
 #include "exec/tune.hpp"
@@ -8,89 +11,118 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr bool is_undecided(Priority state) {
+/// Any state between these two is the priority of an undecided node.
+using State = std::uint32_t;
+constexpr State excluded = 0;
+constexpr State chosen = UINT32_MAX;
+
+constexpr bool is_undecided(State state) {
   return state != excluded && state != chosen;
 }
 
 /// Nodes with more strong edges go first, which keeps roots away from ragged borders.
-constexpr Priority priority_of(Index degree, GlobalIndex node) {
-  return static_cast<Priority>(smaller(degree, 62)) << 26U | scramble(node) >> 6U;
+constexpr State priority_of(Index degree, GlobalIndex node) {
+  return static_cast<State>(smaller(degree, 62)) << 26U | scramble(node) >> 6U;
 }
 
-/// The highest of `own` and the states of i's neighbours, which it reads only if `is_needed`.
-PLINTHOS_INLINE Priority highest_near(const Group& group, const Graph::View& graph, Index i,
-                                      bool is_needed, const Priority* states) {
-  Priority highest = excluded;
-  if (is_needed) {
-    highest = states[i];
-    const Index end = graph.end(i);
-    constexpr int batch = is_gpu ? 4 : 1;  // loads in flight
-    for (Index k = graph.begin(i) + group.lane; k < end; k += batch * group.size) {
-      Index node[batch];
-      PLINTHOS_UNROLL
-      for (int u = 0; u < batch; ++u)
-        node[u] = k + u * group.size < end ? graph.neighbours[k + u * group.size] : i;
-      PLINTHOS_UNROLL
-      for (const Index j : node) highest = larger(highest, states[j]);
+enum Flag : Index { plain = 0, root = 1, candidate = 2 };
+
+struct Search {
+  Graph::View graph;
+  Index owned;
+  const GlobalIndex* labels;
+  State* states;
+  State* nearby;  ///< the highest state within one edge; final once it is not undecided
+  Index* flags;
+
+  PLINTHOS_INLINE bool is_free(Index i) const { return labels == nullptr || labels[i] < 0; }
+
+  /// The highest of the values at i and its neighbours, which it reads only if `is_needed`.
+  PLINTHOS_INLINE State highest_near(const Group& group, Index i, bool is_needed,
+                                     const State* values) const {
+    State highest = excluded;
+    if (is_needed) {
+      highest = values[i];
+      walk<8>(
+          group, graph.begin(i), graph.end(i), [&](Index k) { return values[graph.neighbours[k]]; },
+          [&](Index /*k*/, State value) { highest = larger(highest, value); });
     }
+    return group.max(highest);
   }
-  return group.max(highest);
-}
+
+  PLINTHOS_INLINE void spread(const Group& group, Index i) const {
+    const bool is_open = is_undecided(nearby[i]);
+    const State highest = highest_near(group, i, is_open, states);
+    if (!is_open || group.lane > 0) return;
+    nearby[i] = highest;
+    if (is_undecided(highest) && highest == states[i]) flags[i] = candidate;
+  }
+
+  // The states are only written here, and only to `excluded`, so the order does not matter.
+  PLINTHOS_INLINE void choose(const Group& group, Index i) const {
+    const bool is_candidate = flags[i] == candidate;
+    const State highest = highest_near(group, i, is_candidate, nearby);
+    if (!is_candidate) return;
+    const bool is_root = highest == nearby[i];
+    if (group.lane == 0) flags[i] = is_root ? root : plain;
+    if (is_root || highest == chosen) states[i] = excluded;
+    if (!is_root) return;
+    const auto neighbours_of = [&](Index k) {
+      const Index j = graph.neighbours[k];
+      return j < owned && is_free(j) ? pair_of(graph.begin(j), graph.end(j)) : Pair<Index, Index>{};
+    };
+    walk(group, graph.begin(i), graph.end(i), neighbours_of, [&](Index k, Pair<Index, Index> span) {
+      states[graph.neighbours[k]] = excluded;
+      walk<8>(
+          Alone{}, span.first, span.second, [&](Index e) { return graph.neighbours[e]; },
+          [&](Index /*e*/, Index j) { states[j] = excluded; });
+    });
+  }
+};
 
 }  // namespace
 
-Array<Priority> distance_two_independent_set(const Exec& exec, const Matrix& A, const Graph& graph,
-                                             const GlobalIndex* labels, Index least_degree) {
+Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, const Graph& graph,
+                                          const GlobalIndex* labels, Index least_degree) {
   const Halo& halo = *A.halo;
-  Array<Priority> states(exec, halo.extended());
-  Array<Priority> highest_nearby(exec, halo.extended());  // final once it is not undecided
-  Array<Index> last_open_round = zeros<Index>(exec, 1);
-  Priority* state = states.data();
-  Priority* nearby = highest_nearby.data();
-  Index* last_open = last_open_round.data();
-  const Graph::View g = graph.view();
-  const int lanes = lanes_for(A.rows, A.mean_length(), tune("MIS_PER_LANE", 32));
+  Array<State> states(exec, halo.extended());
+  Array<State> nearby(exec, halo.extended());
+  Array<Index> flags(exec, halo.extended());
+  const Search search{graph.view(), A.rows, labels, states.data(), nearby.data(), flags.data()};
+  const int lanes = lanes_for(A.rows, A.mean_length(), tune("MIS_PER_LANE", 64));
 
   for_each(exec, "priorities", A.rows,
            [=, first = halo.partition().first()] PLINTHOS_DEVICE(Index i) {
-             const bool is_free = labels == nullptr || labels[i] < 0;
-             Index degree = is_free ? g.degrees[i] : 0;
-             if (labels != nullptr && is_free) {
-               for (Index k = g.begin(i); k < g.end(i); ++k)
-                 degree -= labels[g.neighbours[k]] >= 0 ? 1 : 0;
+             const Graph::View& g = search.graph;
+             Index degree = search.is_free(i) ? g.degrees[i] : 0;
+             if (labels != nullptr && degree > 0) {
+               walk<8>(
+                   Alone{}, g.begin(i), g.end(i),
+                   [&](Index k) { return search.is_free(g.neighbours[k]); },
+                   [&](Index /*k*/, bool is_free) { degree -= is_free ? 0 : 1; });
              }
-             state[i] = degree >= least_degree ? priority_of(degree, first + i) : excluded;
-             nearby[i] = is_free ? 1 : excluded;
+             search.states[i] = degree >= least_degree ? priority_of(degree, first + i) : excluded;
+             search.nearby[i] = search.is_free(i) ? 1 : excluded;
+             search.flags[i] = plain;
            });
-  halo.update(exec, state);
 
-  constexpr Index rounds_between_looks = 4;
-  for (Index round = 1;; ++round) {
+  // A round leaves about a fifth of the nodes undecided. News takes longer across ranks.
+  const bool is_distributed = A.comm().size() > 1;
+  const int rounds = (labels == nullptr ? tune("MIS_ROUNDS", 6) : tune("MIS_ROUNDS2", 3)) +
+                     (is_distributed ? 2 : 0);
+  for (int round = 0; round < rounds; ++round) {
+    halo.update(exec, search.states);
     for_each_lane(exec, "spread priorities", A.rows, lanes,
-                  [=] PLINTHOS_DEVICE(Index i, Group group) {
-                    const bool is_open = is_undecided(nearby[i]);
-                    const Priority highest = highest_near(group, g, i, is_open, state);
-                    if (is_open && group.lane == 0) nearby[i] = highest;
-                  });
-    halo.update(exec, nearby);
-    for_each_lane(exec, "choose roots", A.rows, lanes, [=] PLINTHOS_DEVICE(Index i, Group group) {
-      const Priority own = state[i];
-      const Priority highest = highest_near(group, g, i, is_undecided(own), nearby);
-      if (!is_undecided(own) || group.lane > 0) return;
-      if (highest == chosen) {
-        state[i] = excluded;
-      } else if (highest == own) {
-        state[i] = chosen;
-      } else if (round % rounds_between_looks == 0) {
-        atomic_max(last_open, round);
-      }
+                  [=] PLINTHOS_DEVICE(Index i, Group group) { search.spread(group, i); });
+    halo.update(exec, search.nearby);
+    for_each_lane(exec, "choose roots", A.rows, lanes,
+                  [=] PLINTHOS_DEVICE(Index i, Group group) { search.choose(group, i); });
+    for_each(exec, "announce roots", is_distributed ? A.rows : 0, [=] PLINTHOS_DEVICE(Index i) {
+      if (search.flags[i] == root) search.states[i] = chosen;
     });
-    halo.update(exec, state);
-    if (round % rounds_between_looks == 0 &&
-        (round >= tune("MIS_ROUNDS", 64) || !A.comm().any(fetch(exec, last_open) == round))) {
-      return states;
-    }
   }
+  halo.update(exec, search.flags);
+  return flags;
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -40,21 +40,21 @@ PLINTHOS_INLINE ShortRow interpolation_row(const CsrView& a, const Index* aggreg
   float lost = 0;
   float sum = 0;
   float squares = 0;
-  const Index end = own < 0 ? 0 : a.end(i);
-  for (Index k = a.begin(i); k < end; ++k) {
-    const Index aggregate = aggregate_of[a.columns[k]];
-    const float weight = rule.weight(i, k);
-    if (weight == 0) continue;
-    sum += weight;
-    squares += weight * weight;
-    if (aggregate == own) {
-      to_own += weight;
-    } else if (aggregate < 0) {
-      lost += weight;
-    } else {
-      tally.add(aggregate, weight);
-    }
-  }
+  const auto load = [&](Index k) { return pair_of(aggregate_of[a.columns[k]], rule.weight(i, k)); };
+  walk(Alone{}, a.begin(i), own < 0 ? 0 : a.end(i), load,
+       [&](Index /*k*/, Pair<Index, float> entry) {
+         const auto [aggregate, weight] = entry;
+         if (weight == 0) return;
+         sum += weight;
+         squares += weight * weight;
+         if (aggregate == own) {
+           to_own += weight;
+         } else if (aggregate < 0) {
+           lost += weight;
+         } else {
+           tally.add(aggregate, weight);
+         }
+       });
   const Blend blend = sum > 0 ? rule.blend(i, sum, squares) : Blend{0, 1};
   const double gain = blend.omega / (sum + blend.leak);
 
@@ -129,8 +129,9 @@ struct FilteredJacobi {
   // The more neighbours share the weight, the further the best ω lies above the ⅔ of a line.
   PLINTHOS_INLINE Blend blend(Index i, double sum, double squares) const {
     double row_sum = 0;
-    const Index end = a.end(i);
-    for (Index k = a.begin(i); k < end; ++k) row_sum += a.values[k];
+    walk<8>(
+        Alone{}, a.begin(i), a.end(i), [&](Index k) { return a.values[k]; },
+        [&](Index /*k*/, double value) { row_sum += value; });
     const double omega = smaller(larger(0.6 + 0.035 * ratio(sum * sum, squares), 2.0 / 3), 1.0);
     return {damping * omega, larger(sign * row_sum, 0.0) / couplings.units[i]};
   }

@@ -34,6 +34,23 @@ inline int lanes_for(Size groups, double items, double per_lane) {
   return lanes_for(items, larger(1.0, smaller(per_lane, groups * items / busy_threads)));
 }
 
+/// Calls use(k, load(k)) for this lane's share of [begin, end). A GPU issues several loads before
+/// the first use, to wait for them together.
+template <int Batch = 4, class Lanes, class Load, class Use>
+PLINTHOS_INLINE void walk(const Lanes& group, Index begin, Index end, const Load& load,
+                          const Use& use) {
+  constexpr int batch = is_gpu ? Batch : 1;
+  for (Index first = begin + group.lane; first < end; first += batch * group.size) {
+    decltype(load(first)) loaded[batch];
+    PLINTHOS_UNROLL
+    for (int u = 0; u < batch; ++u) loaded[u] = load(smaller(first + u * group.size, end - 1));
+    PLINTHOS_UNROLL
+    for (int u = 0; u < batch; ++u) {
+      if (first + u * group.size < end) use(first + u * group.size, loaded[u]);
+    }
+  }
+}
+
 /// A reduction whose result the host waits for.
 template <class Op, int N, class Body>
 Values<N> reduce_to_host(const Exec& exec, const char* name, Size count, const Body& body) {

@@ -68,6 +68,17 @@ constexpr Index lower_bound(const T* items, Index begin, Index end, T wanted) {
   return begin;
 }
 
+template <class First, class Second>
+struct Pair {
+  First first;
+  Second second;
+};
+
+template <class First, class Second>
+constexpr Pair<First, Second> pair_of(First first, Second second) {
+  return {first, second};
+}
+
 /// The result of a reduction.
 template <int N>
 struct Values {

@@ -19,9 +19,9 @@ Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* mass, in
                  left_inverse = s.left_inverse.data(),
                  right_inverse = s.right_inverse.data()] PLINTHOS_DEVICE(Index i, Group group) {
                   double sum = 0;
-                  const Index end = a.end(i);
-                  for (Index k = a.begin(i) + group.lane; k < end; k += group.size)
-                    sum += fabs(a.values[k]);
+                  walk(
+                      group, a.begin(i), a.end(i), [=](Index k) { return a.values[k]; },
+                      [&](Index /*k*/, double value) { sum += fabs(value); });
                   sum = group.sum(sum);
                   if (group.lane > 0) return;
                   const double root = sum > negligible * mass[i] ? sqrt(sum) : 0;

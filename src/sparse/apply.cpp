@@ -12,8 +12,6 @@ template <class S, class V, int H, int W>
 struct PartProduct {
   /// The scalar rows that one walk along a block row sums.
   static constexpr int strip = H > 0 ? H : 4;
-  /// The entries whose loads a lane has in flight together.
-  static constexpr int batch = !is_gpu || H * W == 0 ? 1 : H * W == 1 ? 8 : H * W <= 9 ? 2 : 1;
   using Wide = std::conditional_t<std::is_same_v<S, Half>, float, S>;
 
   Extent<H> height;
@@ -25,27 +23,38 @@ struct PartProduct {
   V* y;
   Update<V> update;
 
-  PLINTHOS_INLINE void add_entries(const LaneEntries& mine, int top, V (&sums)[strip]) const {
+  static PLINTHOS_INLINE V widen(S value) { return static_cast<V>(static_cast<Wide>(value)); }
+
+  PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, V& sum) const {
+    constexpr int batch = is_gpu ? 8 : 1;  // loads in flight
     for (Index first = mine.begin; first < mine.end; first += batch * mine.step) {
       Index column[batch];
+      S value[batch];
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
         const Index k = first + u * mine.step;
         column[u] = k < mine.end ? columns[k] : -1;
+        value[u] = k < mine.end ? values[k] : S{};
       }
       PLINTHOS_UNROLL
-      for (int u = 0; u < batch; ++u) {
-        const Index k = first + u * mine.step;
-        const S* block = values + mine.first_value(k, height * width);
+      for (int u = 0; u < batch; ++u) sum += widen(value[u]) * (column[u] >= 0 ? x[column[u]] : 0);
+    }
+  }
+
+  template <int Spacing>
+  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, int top, V (&sums)[strip]) const {
+    Index next = mine.begin < mine.end ? columns[mine.begin] : -1;
+    // Padding comes last, and reading one column ahead lets the block's loads start with x's.
+    for (Index k = mine.begin; next >= 0; k += mine.step) {
+      const V* node = x + Size{next} * width;
+      next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
+      const S* block = values + mine.first_value(k, height * width) + top * width * Spacing;
+      PLINTHOS_UNROLL
+      for (int c = 0; c < width; ++c) {
+        const V factor = node[c];
         PLINTHOS_UNROLL
-        for (int c = 0; c < width; ++c) {
-          const V factor = column[u] >= 0 ? x[Size{column[u]} * width + c] : 0;
-          PLINTHOS_UNROLL
-          for (int r = 0; r < strip; ++r) {
-            const bool is_stored = k < mine.end && top + r < height;
-            const S value = is_stored ? block[((top + r) * width + c) * mine.spacing] : S{};
-            sums[r] += static_cast<V>(static_cast<Wide>(value)) * factor;
-          }
+        for (int r = 0; r < strip; ++r) {
+          if (top + r < height) sums[r] += widen(block[(r * width + c) * Spacing]) * factor;
         }
       }
     }
@@ -63,7 +72,13 @@ struct PartProduct {
         if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r];
       }
       V sums[strip] = {};
-      add_entries(mine, top, sums);
+      if (H * W == 1) {
+        add_scalars(mine, sums[0]);
+      } else if (layout.is_sliced) {
+        add_blocks<Layout::slice_lanes>(mine, top, sums);
+      } else {
+        add_blocks<1>(mine, top, sums);
+      }
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         const V sum = group.sum(sums[r]);

@@ -66,21 +66,29 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
           Extent<W> width, PackedPart& part) {
   part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
   const Index first_column = part.reads_ghosts ? source.A.halo->owned() : 0;
+  // Several threads stand in for each lane of the layout, so that rows of A are read in whole
+  // sectors.
+  const int lanes = part.lanes;
+  const int threads = std::max(
+      lanes, lanes_for(source.A.mean_length(),
+                       source.A.area() == 1 ? tune("PACK_PER_LANE", 8) : tune("PACK_BLOCK", 8)));
   for_each_lane(
-      exec, "pack", part.row_count, part.lanes,
+      exec, "pack", part.row_count, threads,
       [=, a = source.A.view(), left = source.left, right = source.right, layout = part.layout(),
        columns = part.columns.data(),
        values = reinterpret_cast<S*>(part.values.data())] PLINTHOS_DEVICE(Index row, Group group) {
         const Index i = layout.matrix_row(row);
         const Index end = selection.begins[i] + selection.length(i);
-        const LaneEntries mine = layout.entries(row, group.lane, group.size);
+        LaneEntries mine = layout.entries(row, group.lane & (lanes - 1), lanes);
+        mine.begin += group.lane / lanes * mine.step;
+        mine.step *= group.size / lanes;
         const int area = height * width;
         Index from = selection.begins[i] + group.lane;
         for (Index k = mine.begin; k < mine.end; k += mine.step, from += group.size) {
           const bool is_real = from < end;
           const Index j = is_real ? a.columns[from] : first_column - 1;
           const double* block = a.values + Size{from} * area;
-          S* to = values + mine.first_value(k, area);
+          S* __restrict__ to = values + mine.first_value(k, area);
           if (is_real && left != nullptr) {
             for_each_scaled(height, width, left + Size{i} * (height * height), block,
                             right + Size{j} * (width * width), [=](int r, int c, double value) {
@@ -124,10 +132,23 @@ bool any_selected(const Exec& exec, Index rows, Selection selection) {
 
 int product_lanes(const Csr& A, bool is_sliced) {
   if (is_sliced)
-    return lanes_for(
-        A.rows, A.mean_length(),
-        A.column_count > 2 * A.rows ? tune("R_PER_LANE", 16) : tune("SELL_PER_LANE", 32));
+    return lanes_for(A.rows, A.mean_length(),
+                     A.area() > 1                  ? tune("BLOCK_PER_LANE", 8)
+                     : A.column_count > 2 * A.rows ? tune("R_PER_LANE", 16)
+                                                   : tune("SELL_PER_LANE", 32));
   return lanes_for(A.rows, A.mean_length(), A.area() == 1 ? tune("CSR_PER_LANE", 4) : 1);
+}
+
+Index longest_usual_row(const Csr& A) {
+  return static_cast<Index>(4 * A.mean_length()) + 32;
+}
+
+/// A copy in slices would cost about as much as it saves in one solve, except for blocks.
+bool serves_as_it_is(const Exec& exec, const Matrix& A, StorageFormat format) {
+  if (format != StorageFormat::automatic) return format == StorageFormat::csr;
+  const Index* offsets = A.offsets.data();
+  return !is_gpu || (A.area() == 1 &&
+                     !any_selected(exec, A.rows, {offsets, offsets + 1, longest_usual_row(A) + 1}));
 }
 
 /// The hybrid format moves rows that are far longer than the rest to a part of their own, with a
@@ -140,7 +161,7 @@ void add_parts(const Exec& exec, const Source& source, Selection selection, Stor
   const bool is_sliced = format != StorageFormat::csr;
   const int lanes = reads_ghosts ? lanes_for(A.mean_length(), 8) : product_lanes(A, is_sliced);
   if (format == StorageFormat::hybrid && lanes < Layout::slice_lanes) {
-    selection.most = static_cast<Index>(4 * A.mean_length()) + 32;
+    selection.most = longest_usual_row(A);
   }
   PackedPart usual{A.rows, lanes, is_sliced, reads_ghosts, {}, {}, {}, {}};
   if (reads_ghosts) {
@@ -181,9 +202,7 @@ PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors fa
     const Array<Index> splits = ghost_begins(exec, A);
     add_parts(exec, source, {offsets, splits.data()}, formats.owned, false, packed);
     add_parts(exec, source, {splits.data(), offsets + 1}, formats.ghost, true, packed);
-  } else if (storage == Storage::fp64 && !is_scaled &&
-             (formats.owned == StorageFormat::csr || (formats.owned == StorageFormat::automatic &&
-                                                      (!is_gpu || tune("OUTER_CSR", 0) > 0)))) {
+  } else if (storage == Storage::fp64 && !is_scaled && serves_as_it_is(exec, A, formats.owned)) {
     packed.parts.push_back(
         {A.rows,
          product_lanes(A, false),

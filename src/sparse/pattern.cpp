@@ -41,20 +41,14 @@ PLINTHOS_INLINE Index gather_columns(const Group& group, const CsrView& a, const
   for (Index s = group.lane; s < slots; s += group.size) table[s] = vacant;
   group.sync();
   bool fits = true;
-  const Index row_end = a.end(row);
-  for (Index k = a.begin(row) + group.lane; k < row_end && fits; k += group.size) {
-    const Index inner = a.columns[k];
-    const Index end = b.end(inner);
-    constexpr int batch = is_gpu ? 4 : 1;  // loads in flight
-    for (Index e = b.begin(inner); e < end && fits; e += batch) {
-      Index column[batch];
-      PLINTHOS_UNROLL
-      for (int u = 0; u < batch; ++u) column[u] = e + u < end ? b.columns[e + u] : vacant;
-      PLINTHOS_UNROLL
-      for (const Index j : column)
-        fits = fits && (j == vacant || insert(group, table, log_slots, j));
-    }
-  }
+  const auto row_of_b = [&](Index k) {
+    return pair_of(b.begin(a.columns[k]), b.end(a.columns[k]));
+  };
+  walk<2>(group, a.begin(row), a.end(row), row_of_b, [&](Index /*k*/, Pair<Index, Index> span) {
+    walk(
+        Alone{}, span.first, fits ? span.second : 0, [&](Index e) { return b.columns[e]; },
+        [&](Index /*e*/, Index column) { fits = insert(group, table, log_slots, column) && fits; });
+  });
   group.sync();
   Index length = 0;
   for (Index s = group.lane; s < slots; s += group.size) {

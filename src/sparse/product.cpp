@@ -2,6 +2,8 @@
 // row of B that each multiplies: no two lanes then add to one sum, and the order is fixed.
 #include "sparse/product.hpp"
 
+#include <algorithm>
+
 #include "exec/kernels.hpp"
 #include "exec/tune.hpp"
 #include "sparse/pattern.hpp"
@@ -47,22 +49,30 @@ struct RowProduct {
     }
   }
 
+  /// Sums the blocks of C's row in the given columns, which are all of them unless `is_part`.
   PLINTHOS_INLINE void operator()(const Group& group, Index row, const Index* columns, Index length,
-                                  double* sums) const {
+                                  bool is_part, double* sums) const {
     const int area = height * width;
     for (Size e = group.lane; e < Size{length} * area; e += group.size) sums[e] = 0;
-    const Index row_end = a.end(row);
+    group.sync();
+    const Index row_end = length > 0 ? a.end(row) : 0;
     for (Index first = a.begin(row); group.any_in_warp(first < row_end); first += group.size) {
       // Each lane looks up one row of B, so that these loads are in flight together.
-      const bool has_entry = first + group.lane < row_end;
-      const Index inner_row = has_entry ? a.columns[first + group.lane] : 0;
-      const Index my_begin = has_entry ? b.begin(inner_row) : 0;
-      const Index my_length = has_entry ? b.end(inner_row) - my_begin : 0;
+      Index my_begin = 0;
+      Index my_end = 0;
+      if (first + group.lane < row_end) {
+        const Index inner_row = a.columns[first + group.lane];
+        my_begin = b.begin(inner_row);
+        my_end = b.end(inner_row);
+        if (is_part) {
+          my_begin = lower_bound(b.columns, my_begin, my_end, columns[0]);
+          my_end = lower_bound(b.columns, my_begin, my_end, columns[length - 1] + 1);
+        }
+      }
       for (int turn = 0; turn < group.size && group.any_in_warp(first + turn < row_end); ++turn) {
         const Index begin = group.from_lane(my_begin, turn);
-        const Index items = group.from_lane(my_length, turn) * width;
+        const Index items = group.from_lane(my_end - my_begin, turn) * width;
         const double* left = a.values + Size{first + turn} * (height * inner);
-        group.sync();
         constexpr int step = is_gpu ? 1 : Extent<W>::bound;  // a host thread takes whole blocks
         for (Index item = group.lane; item < items; item += is_gpu ? group.size : int{width}) {
           const Index entry = begin + item / width;
@@ -72,37 +82,53 @@ struct RowProduct {
             add_column(left, right + c, sum + c);
           }
         }
+        group.sync();
       }
     }
-    group.sync();
   }
 };
 
+/// Into how many parts to cut each row of C: enough to keep a GPU busy, and each part's sums small.
+int parts_per_row(const Csr& C) {
+  if (!is_gpu) return 1;
+  const double for_size = C.mean_length() * C.area() / tune("PART_VALUES", 600);
+  const double for_occupancy =
+      smaller(ratio(4096.0, static_cast<double>(C.rows)), C.mean_length() * C.width / warp_size);
+  return static_cast<int>(std::ceil(std::max({1.0, for_size, for_occupancy})));
+}
+
 template <int H, int K, int W>
 void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr& B, Csr& C) {
-  // Rows of usual length are summed in the group's scratch, and longer ones where they are stored.
+  // Parts of usual length are summed in the group's scratch, and longer ones where they are stored.
   const int area = C.area();
+  const int parts = parts_per_row(C);
   const Size entry_bytes = area * Size{sizeof(double)} + Size{sizeof(Index)};
   const double usual =
-      C.rows < 4096 ? C.column_count : tune("PRODUCT_ROOM", 2) * C.mean_length() + 4;
+      smaller<double>(C.column_count,
+                      (C.rows < 4096 ? 4 : tune("PRODUCT_ROOM", 1.7)) * C.mean_length()) /
+          parts +
+      2;
   const int lanes =
       std::max(lanes_for(C.rows, B.mean_length() * B.width, tune("PRODUCT_PER_LANE", 1)),
                lanes_for(usual * entry_bytes, 256));
   const auto capacity =
       static_cast<Index>(is_gpu ? std::min<double>(usual, 40000 / entry_bytes) : 0);
-  for_each_lane(exec, "product values", C.rows, lanes, capacity * entry_bytes,
-                [=, c = C.view(), values = C.values.data()] PLINTHOS_DEVICE(Index row, Group group,
+  for_each_lane(exec, "product values", C.rows * parts, lanes, capacity * entry_bytes,
+                [=, c = C.view(), values = C.values.data()] PLINTHOS_DEVICE(Index item, Group group,
                                                                             void* scratch) {
-                  const Index length = c.length(row);
-                  const Index* columns = c.columns + c.begin(row);
-                  double* stored = values + Size{c.begin(row)} * area;
+                  const Index row = item / parts;
+                  const Index share = divide_up(c.length(row), parts);
+                  const Index begin = smaller(c.begin(row) + item % parts * share, c.end(row));
+                  const Index length = smaller(share, c.end(row) - begin);
+                  const Index* columns = c.columns + begin;
+                  double* stored = values + Size{begin} * area;
                   if (group.any_in_warp(length > capacity))
-                    return product(group, row, columns, length, stored);
+                    return product(group, row, columns, length, parts > 1, stored);
                   auto* sums = static_cast<double*>(scratch);
                   auto* near_columns = reinterpret_cast<Index*>(sums + capacity * area);
                   for (Index e = group.lane; e < length; e += group.size)
                     near_columns[e] = columns[e];
-                  product(group, row, near_columns, length, sums);
+                  product(group, row, near_columns, length, parts > 1, sums);
                   for (Index e = group.lane; e < length * area; e += group.size)
                     stored[e] = sums[e];
                 });

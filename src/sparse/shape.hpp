@@ -40,10 +40,26 @@ using SquareShapes = std::tuple<Shape<1>, Shape<2>, Shape<3>, Shape<4>, Shape<5>
 using BlockShapes = std::tuple<Shape<1, 1>, Shape<2, 2>, Shape<3, 3>, Shape<4, 4>, Shape<5, 5>,
                                Shape<6, 6>, Shape<3, 6>, Shape<6, 3>, Shape<2, 3>, Shape<3, 2>>;
 
+/// A row-major block that is read more than once. Small ones are loaded whole, into registers.
+template <int H, int W>
+struct Block {
+  static constexpr bool is_held = H * W > 0;
+  const double* source;
+  double held[is_held ? H * W : 1];
+
+  PLINTHOS_INLINE explicit Block(const double* values) : source(values) {
+    PLINTHOS_UNROLL
+    for (int e = 0; e < H * W; ++e) held[e] = values[e];
+  }
+  PLINTHOS_INLINE double operator[](int e) const { return is_held ? held[e] : source[e]; }
+};
+
 /// Calls use(r, c, value) for each entry of left·block·right, whose outer factors are square.
 template <int H, int W, class Use>
 PLINTHOS_INLINE void for_each_scaled(Extent<H> height, Extent<W> width, const double* left,
-                                     const double* block, const double* right, const Use& use) {
+                                     const double* middle, const double* last, const Use& use) {
+  const Block<H, W> block(middle);
+  const Block<W, W> right(last);
   PLINTHOS_UNROLL
   for (int r = 0; r < height; ++r) {
     double row[Extent<W>::bound];
