@@ -58,24 +58,6 @@ void join(const Exec& exec, const Matrix& A, const Couplings& couplings, double 
   A.halo->update(exec, roots.data());
 }
 
-}  // namespace
-
-Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
-                     const Graph& strong, AggregationRules rules) {
-  Array<GlobalIndex> roots(exec, A.halo->extended());
-  exec.queue_fill(roots.data(), 0xff, roots.bytes());
-  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1),
-                  roots);
-  if (rules.has_second_pass) {
-    take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, roots.data(), 2),
-                    roots);
-  }
-  for (int round = -rules.strong_rounds; round < 3; ++round) {
-    join(exec, A, couplings, round < 0 ? tolerant(0.25) : 0, round == 2, roots);
-  }
-  return number_aggregates(exec, A, roots);
-}
-
 Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<GlobalIndex>& roots) {
   Array<Index> places(exec, Size{A.rows} + 1);
   Index* place = places.data();
@@ -99,6 +81,41 @@ Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<Glob
              number[i] = root[i] < 0 ? -1 : root_number[root[i]];
            });
   Localized local = localize(exec, by_root.gathered(least_nodes_per_rank), numbers);
+  return {std::move(local.indices), std::move(local.halo)};
+}
+
+}  // namespace
+
+Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                     const Graph& strong, AggregationRules rules) {
+  Array<GlobalIndex> roots(exec, A.halo->extended());
+  exec.queue_fill(roots.data(), 0xff, roots.bytes());
+  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1),
+                  roots);
+  if (rules.has_second_pass) {
+    take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, roots.data(), 2),
+                    roots);
+  }
+  return complete_aggregates(exec, A, couplings, std::move(roots), rules.strong_rounds, 3);
+}
+
+Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                               Array<GlobalIndex> roots, int strong_rounds, int rounds) {
+  for (int round = -strong_rounds; round < rounds; ++round) {
+    join(exec, A, couplings, round < 0 ? tolerant(0.25) : 0, round + 1 == rounds, roots);
+  }
+  return number_aggregates(exec, A, roots);
+}
+
+Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes) {
+  Array<GlobalIndex> numbers(exec, nodes.extended());
+  for_each(exec, "global aggregates", nodes.owned(),
+           [local = aggregates.of_node.data(), global = aggregates.halo->numbering(),
+            to = numbers.data()] PLINTHOS_DEVICE(Index i) {
+             to[i] = local[i] < 0 ? -1 : global(local[i]);
+           });
+  nodes.update(exec, numbers.data());
+  Localized local = localize(exec, aggregates.halo->partition(), numbers);
   return {std::move(local.indices), std::move(local.halo)};
 }
 

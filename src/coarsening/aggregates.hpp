@@ -25,9 +25,14 @@ struct AggregationRules {
 Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
                      const Graph& strong, AggregationRules rules);
 
-/// Collective: the aggregates of nodes that carry the global number of their root, or −1. A root
-/// carries its own. Small levels go to fewer ranks.
-Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<GlobalIndex>& roots);
+/// Collective: completes the aggregates whose nodes carry the global number of their root, in an
+/// extended array. Those that carry −1 join them, in the given numbers of rounds along strong and
+/// along any couplings, or else stay alone. Small levels go to fewer ranks.
+Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Couplings& couplings,
+                               Array<GlobalIndex> roots, int strong_rounds, int rounds);
+
+/// Collective: the aggregates of the owned nodes, extended for another halo of them.
+Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes);
 
 /// The matrix with a block at (i, aggregate of i), which is yet to be written.
 Matrix membership(const Exec& exec, const Matrix& A, const Aggregates& aggregates, int height,

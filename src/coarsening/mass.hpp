@@ -6,6 +6,9 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// A diagonal entry or pivot below this share of its mass is rounding error.
+constexpr double negligible = 1e-14;
+
 /// For each unknown, |a_ii|; or where that is zero, the largest entry of its row.
 Array<double> finest_mass(const Exec& exec, const Csr& A);
 

@@ -62,9 +62,10 @@ Matrix without_hubs(const Exec& exec, Matrix AT, const Matrix& T) {
 }  // namespace
 
 Matrix smooth_prolongator(const Exec& exec, const Matrix& A, const Array<double>& inverse_diagonal,
-                          const Matrix& T, double damping) {
+                          const Matrix& T, double damping, bool is_definite) {
   Matrix P = without_hubs(exec, multiply(exec, A, T), T);
-  scale_rows(exec, inverse_diagonal, -damping * best_step(exec, A, inverse_diagonal, P), P);
+  const double step = is_definite ? best_step(exec, A, inverse_diagonal, P) : 4.0 / 3;
+  scale_rows(exec, inverse_diagonal, -damping * step, P);
   const int area = T.area();
   for_each_lane(
       exec, "add tentative", T.rows, lanes_for(area, 2),

@@ -1,13 +1,24 @@
 #include "multigrid/cycle.hpp"
 
+#include "smoothers/braess_sarazin.hpp"
+#include "smoothers/multicolour.hpp"
 #include "smoothers/polynomial.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 template <class V>
-std::unique_ptr<Smoother<V>> make_smoother(const Level& level, const PackedMatrix& A,
-                                           const Recipe& recipe, Sweeps sweeps) {
+std::unique_ptr<Smoother<V>> make_smoother(const Exec& exec, const Level& level,
+                                           const PackedMatrix& A, const Recipe& recipe,
+                                           Sweeps sweeps) {
+  if (recipe.family == Family::saddle_point) {
+    return make_braess_sarazin<V>(exec, level.A, A, level.fields, level.splitting, level.scaling,
+                                  sweeps);
+  }
+  if (recipe.smoother() != SmootherType::chebyshev && recipe.smoother() != SmootherType::jacobi) {
+    return make_multicolour<V>(exec, level.A, A, level.scaling, recipe.smoother(), sweeps,
+                               recipe.options.smoother.damping.value_or(1));
+  }
   const auto weights = [&](int count) {
     if (recipe.smoother() == SmootherType::chebyshev) {
       std::vector<double> chebyshev = chebyshev_weights(count);
@@ -42,7 +53,7 @@ Cycle<V>::Cycle(const Exec& exec, const Hierarchy& hierarchy, const DenseSolver*
     for (Array<V>* vector : {&level.b, &level.x, &level.spare}) *vector = Array<V>(exec, size);
     if (is_last(l) && dense != nullptr) break;
     level.A = pack(exec, source.A, storage, {&scaling.left, &scaling.right});
-    level.smoother = make_smoother<V>(source, level.A, recipe,
+    level.smoother = make_smoother<V>(exec, source, level.A, recipe,
                                       {recipe.sweeps_before(l), recipe.sweeps_after(l)});
     if (l > 0 && recipe.cycle(l) == CycleType::k) {
       level.krylov = std::make_unique<KrylovSteps<V>>(exec, size, recipe.is_symmetric());
@@ -95,6 +106,7 @@ void Cycle<V>::visit(int l, CycleType type, const V* b, Iterate<V>& iterate) {
   }
   const Phase phase(exec_, "smoothing", l);
   level.smoother->smooth(exec_, Side::after, b, iterate);
+  if (iterate.is_zero) set_zero(exec_, iterate.x, level.x.size());  // there were no sweeps at all
 }
 
 template <class V>

@@ -37,24 +37,6 @@ Array<double> dense_matrix(const Exec& exec, const Level& level, Index n) {
   return upload(exec, A.comm().all_gather(download(exec, rows)));
 }
 
-/// Ruiz's scaling of rows and columns towards a largest entry of one, but for lines that hold only
-/// rounding errors. scales[k] is for row k, and scales[n + k] for column k.
-PLINTHOS_INLINE void equilibrate(const Team& team, int n, int sweeps, double* a, double* scales,
-                                 double* steps) {
-  for (int k = team.lane; k < 2 * n; k += team.size) scales[k] = 1;
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (int k = team.lane; k < 2 * n; k += team.size) {
-      double most = 0;
-      for (int m = 0; m < n; ++m)
-        most = larger(most, fabs(k < n ? a[k * n + m] : a[m * n + k - n]));
-      scales[k] *= steps[k] = most > negligible ? 1 / sqrt(most) : 1;
-    }
-    team.sync();
-    for (int e = team.lane; e < n * n; e += team.size) a[e] *= steps[e / n] * steps[n + e % n];
-    team.sync();
-  }
-}
-
 Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool is_definite) {
   Array<double> inverse(exec, matrix.size());
   Array<double> scales(exec, 4 * n);
@@ -62,11 +44,8 @@ Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool is_
   for_each_team(exec, "invert", 1, n * n / 4,
                 [=, a = matrix.data(), to = inverse.data(), scale = scales.data(),
                  pair = pairs.data()] PLINTHOS_DEVICE(Index, Team team) {
-                  equilibrate(team, n, is_definite ? 0 : 4, a, scale, scale + 2 * n);
-                  invert(team, n, a, to, pair, negligible * (is_definite ? 1 + n / 4 : 10 * n));
-                  team.sync();
-                  for (int e = team.lane; e < n * n; e += team.size)
-                    to[e] *= scale[n + e / n] * scale[e % n];
+                  equilibrate_and_invert(team, n, is_definite ? 0 : 4, negligible, a, to, scale,
+                                         pair);
                 });
   return inverse;
 }

@@ -1,133 +1,96 @@
 #include "multigrid/hierarchy.hpp"
 
-#include <optional>
-
-#include "coarsening/interpolation.hpp"
 #include "coarsening/mass.hpp"
-#include "coarsening/smoothed_prolongator.hpp"
-#include "sparse/block_diagonal.hpp"
+#include "multigrid/transfers.hpp"
 #include "sparse/product.hpp"
-#include "sparse/transpose.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// What one step of coarsening is given.
-struct Step {
-  const Exec& exec;
-  const Recipe& recipe;
-  int number;
-  const Level& level;
-  const Modes& modes;
-};
-
-struct Transfers {
-  Matrix P;
-  Matrix R;
-  Modes coarse_modes;
-};
-
-Scaling smoother_scaling(const Exec& exec, const Level& level, const Recipe& recipe) {
+/// What the level's smoother, or else the dense solver, works with.
+void scale(const Exec& exec, Level& level, const Recipe& recipe, bool is_dense) {
   const Phase phase(exec, "scaling");
-  if (recipe.family == Family::definite)
-    return definite_scaling(exec, level.A, level.mass, recipe.sign);
-  return jacobi_scaling(exec, level.A, level.mass);
-}
-
-Aggregates aggregate_nodes(const Step& step, const Couplings& couplings) {
-  const auto& [exec, recipe, number, level, modes] = step;
-  const Phase phase(exec, "aggregation");
-  const bool is_definite = recipe.family == Family::definite;
-  const Graph strong =
-      strong_couplings(exec, level.A, couplings, recipe.strength_threshold(number, level.A.height));
-  return aggregate(exec, level.A, couplings, strong,
-                   {is_definite && number > 0, is_definite ? 0 : 1});
-}
-
-Transfers make_transfers(const Step& step, const Couplings& couplings, const Matrix& norms,
-                         const Aggregates& aggregates) {
-  const auto& [exec, recipe, number, level, modes] = step;
-  const Phase phase(exec, "transfers");
   const Matrix& A = level.A;
-  const double damping = recipe.relative_damping();
-  Transfers made;
-  if (recipe.prolongation() == Prolongation::upwind) {
-    made.P = times_identity(exec, upwind_interpolation(exec, norms, couplings, aggregates, damping),
-                            A.height);
-    made.R = transpose(exec, fit_near_nullspace(exec, A, aggregates, {}).T);
-    return made;
-  }
-  const bool is_smoothed = recipe.prolongation() == Prolongation::smoothed;
-  if (is_smoothed && recipe.family == Family::definite && A.height == 1 && modes.count == 0) {
-    made.P = filtered_interpolation(exec, A, recipe.sign, couplings, aggregates, damping);
+  level.scaling = {};
+  if (is_dense) {
+    level.scaling = root_scaling(exec, level.mass, A.height);
+  } else if (recipe.family == Family::definite) {
+    level.scaling = definite_scaling(exec, A, level.mass, recipe.sign);
+  } else if (recipe.family == Family::nonsymmetric) {
+    level.scaling = jacobi_scaling(exec, A, level.mass);
   } else {
-    auto [T, coarse_modes] = fit_near_nullspace(exec, A, aggregates, modes);
-    made.P =
-        is_smoothed
-            ? smooth_prolongator(
-                  exec, A, multiply_blocks(exec, level.scaling.right, level.scaling.left, A.height),
-                  T, damping)
-            : std::move(T);
-    made.coarse_modes = std::move(coarse_modes);
+    level.splitting = split(exec, A, level.fields, level.mass);
+    level.scaling = root_scaling(exec, level.splitting.diagonal, 1);
   }
-  made.R = transpose(exec, made.P);
-  return made;
 }
 
-/// Nothing, where a next level would be empty or hardly smaller.
-std::optional<Transfers> coarsen(const Step& step) {
-  const auto& [exec, recipe, number, level, modes] = step;
-  const Matrix& A = level.A;
-  const bool is_upwind = recipe.prolongation() == Prolongation::upwind;
-  const bool is_two_way = recipe.family != Family::definite || is_upwind;
-  const Matrix norms = is_two_way ? block_norms(exec, A) : Matrix();
-  const Couplings couplings = is_two_way ? two_way_couplings(exec, norms)
-                                         : definite_couplings(exec, A, level.mass, recipe.sign);
-  const Aggregates aggregates = aggregate_nodes(step, couplings);
-  const GlobalIndex unknowns =
-      aggregates.total() * (modes.count > 0 && !is_upwind ? modes.count : A.height);
-  if (unknowns == 0 || 10 * unknowns > 9 * A.global_unknowns()) return {};
-  return make_transfers(step, couplings, norms, aggregates);
-}
-
-/// R·A·P. An unsmoothed R shrinks A more than P does, and so goes first.
-Matrix galerkin_product(const Exec& exec, const Level& level, const Recipe& recipe) {
+/// coarse.A = R·A·P, on the patterns that are there. An unsmoothed R shrinks A more than P does,
+/// and so goes first.
+void galerkin_product(const Exec& exec, Level& fine, Level& coarse, const Recipe& recipe) {
   const Phase phase(exec, "galerkin");
-  if (recipe.prolongation() == Prolongation::upwind)
-    return multiply(exec, multiply(exec, level.R, level.A), level.P);
-  const Matrix AP = multiply(exec, level.A, level.P);
-  const Phase phase2(exec, "R");
-  return multiply(exec, level.R, AP);
+  if (recipe.prolongation() == Prolongation::smoothed) {
+    multiply_into(exec, fine.A, fine.P, fine.half_product);
+    const Phase phase2(exec, "R");
+    multiply_into(exec, fine.R, fine.half_product, coarse.A);
+  } else {
+    multiply_into(exec, fine.R, fine.A, fine.half_product);
+    multiply_into(exec, fine.half_product, fine.P, coarse.A);
+  }
+  fine.half_product.values = {};
+  coarse.mass = restrict_mass(exec, fine.R, fine.mass, coarse.modes.count == 0);
+  if (recipe.family == Family::saddle_point)
+    coarse.fields = restrict_fields(exec, fine.R, fine.fields, coarse.A);
 }
 
 }  // namespace
 
-Hierarchy build_hierarchy(const Exec& exec, const Matrix& A, const Modes& modes,
-                          const Recipe& recipe) {
+Level finest_level(const Exec& exec, const Matrix& A, const Modes& modes, const Fields& fields) {
+  Level level;
+  level.A = A.with(A.borrow());
+  level.mass = finest_mass(exec, A);
+  level.modes = {modes.count, modes.values.borrow()};
+  level.fields = {fields.kinds.borrow(), fields.node_size};
+  return level;
+}
+
+Hierarchy build_hierarchy(const Exec& exec, Level finest, const Recipe& recipe) {
   Hierarchy hierarchy;
-  hierarchy.levels.push_back({A.with(A.borrow()), finest_mass(exec, A), {}, {}, {}});
-  Modes level_modes{modes.count, modes.values.borrow()};
+  hierarchy.levels.push_back(std::move(finest));
   for (int number = 0;; ++number) {
     const Phase phase(exec, "level", number);
     Level& level = hierarchy.levels.back();
-    hierarchy.ends_dense = level.A.global_unknowns() <= recipe.options.coarse_size;
-    if (hierarchy.ends_dense) {
-      level.scaling = root_scaling(exec, level.mass, level.A.height);
+    const bool is_small = level.A.global_unknowns() <= recipe.options.coarse_size;
+    hierarchy.ends_dense = is_small && recipe.options.inverts_coarsest;
+    scale(exec, level, recipe, hierarchy.ends_dense);
+    Level next;
+    if (is_small || number + 1 == recipe.options.max_levels ||
+        !make_transfers(exec, recipe, number, level, next.modes)) {
       return hierarchy;
     }
-    level.scaling = smoother_scaling(exec, level, recipe);
-    if (number + 1 == recipe.options.max_levels) return hierarchy;
-    std::optional<Transfers> transfers = coarsen({exec, recipe, number, level, level_modes});
-    if (!transfers) return hierarchy;
-    level.P = std::move(transfers->P);
-    level.R = std::move(transfers->R);
-    level_modes = std::move(transfers->coarse_modes);
-    Level next{galerkin_product(exec, level, recipe),
-               restrict_mass(exec, level.R, level.mass, level_modes.count == 0),
-               {},
-               {},
-               {}};
+    galerkin_product(exec, level, next, recipe);
     hierarchy.levels.push_back(std::move(next));
+  }
+}
+
+void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, const Recipe& recipe,
+                       bool keeps_transfers) {
+  std::vector<Level>& levels = hierarchy.levels;
+  levels.front().A = std::move(finest.A);
+  levels.front().mass = std::move(finest.mass);
+  levels.front().modes = std::move(finest.modes);
+  for (int number = 0;; ++number) {
+    const Phase phase(exec, "level", number);
+    Level& level = levels[number];
+    const bool is_last = number + 1 == static_cast<int>(levels.size());
+    scale(exec, level, recipe, is_last && hierarchy.ends_dense);
+    if (is_last) return;
+    Level& next = levels[number + 1];
+    if (!keeps_transfers) {
+      make_transfers(exec, recipe, number, level, next.modes);
+      level.half_product = {};
+      next.A = {};
+    }
+    galerkin_product(exec, level, next, recipe);
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "coarsening/near_nullspace.hpp"
+#include "coarsening/splitting.hpp"
 #include "multigrid/recipe.hpp"
 #include "smoothers/scaling.hpp"
 
@@ -12,19 +13,34 @@ namespace plinthos::PLINTHOS_BACKEND {
 struct Level {
   Matrix A;
   Array<double> mass;
+  Modes modes;
   Scaling scaling;
-  Matrix P;  ///< from the next level, if there is one
+  // For a saddle point:
+  Fields fields;
+  Splitting splitting;
+  // Unless it is the last:
+  Aggregates aggregates;
+  Matrix P;
   Matrix R;
+  Matrix half_product;  ///< the pattern of A·P or R·A
 };
 
 struct Hierarchy {
   std::vector<Level> levels;
-  /// Whether the last level is small enough to invert. If not, it is only smoothed.
+  /// Whether the last level is inverted. If not, it is only smoothed.
   bool ends_dense = false;
 };
 
-/// Collective. The finest level borrows A, whose rows must be tidy.
-Hierarchy build_hierarchy(const Exec& exec, const Matrix& A, const Modes& modes,
-                          const Recipe& recipe);
+/// Collective: the finest level, which borrows its arguments. A's rows must be tidy.
+Level finest_level(const Exec& exec, const Matrix& A, const Modes& modes,
+                   const Fields& fields = {});
+
+/// Collective.
+Hierarchy build_hierarchy(const Exec& exec, Level finest, const Recipe& recipe);
+
+/// Collective: the hierarchy for new values on the finest level's pattern, which is no saddle
+/// point. It keeps the aggregates, and on request the transfers and all patterns.
+void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, const Recipe& recipe,
+                       bool keeps_transfers);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -49,9 +49,9 @@ Storage choose_storage(const Recipe& recipe, double condition) {
 
 }  // namespace
 
-Multigrid::Multigrid(const Exec& exec, const Matrix& A, const Modes& modes, const Recipe& recipe)
-    : exec_(exec), block_size_(A.height) {
-  Hierarchy hierarchy = build_hierarchy(exec, A, modes, recipe);
+Multigrid::Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe)
+    : exec_(exec), hierarchy_(std::move(built)) {
+  const Hierarchy& hierarchy = hierarchy_;
   double condition = 0;
   if (hierarchy.ends_dense) {
     dense_ = std::make_unique<DenseSolver>(exec, hierarchy.levels.back(),
@@ -67,7 +67,8 @@ Multigrid::Multigrid(const Exec& exec, const Matrix& A, const Modes& modes, cons
     description_.levels.push_back(summarize(level.A));
   }
   const bool is_direct = hierarchy.ends_dense && hierarchy.levels.size() == 1;
-  if (is_direct) description_.method = "dense inverse";
+  if (hierarchy.levels.size() == 1)
+    description_.method = is_direct ? "dense inverse" : recipe.smoother_name();
   description_.storage = is_direct ? Storage::fp64 : choose_storage(recipe, condition);
   if (recipe.is_fixed_operator || description_.storage == Storage::fp64) {
     wide_cycle_ = std::make_unique<Cycle<double>>(exec, hierarchy, dense_.get(), recipe,
@@ -76,13 +77,13 @@ Multigrid::Multigrid(const Exec& exec, const Matrix& A, const Modes& modes, cons
     narrow_cycle_ =
         std::make_unique<Cycle<float>>(exec, hierarchy, dense_.get(), recipe, description_.storage);
   }
-  scaling_ = std::move(hierarchy.levels.front().scaling);
 }
 
 void Multigrid::apply(const double* r, double* z) {
+  const Level& finest = hierarchy_.levels.front();
   const auto run = [&](auto& cycle) {
-    apply_blocks(exec_, scaling_.left, block_size_, gain_, r, cycle.input());
-    apply_blocks(exec_, scaling_.right, block_size_, 1 / gain_, cycle.run(), z);
+    apply_blocks(exec_, finest.scaling.left, finest.A.height, gain_, r, cycle.input());
+    apply_blocks(exec_, finest.scaling.right, finest.A.height, 1 / gain_, cycle.run(), z);
   };
   if (narrow_cycle_) return run(*narrow_cycle_);
   run(*wide_cycle_);

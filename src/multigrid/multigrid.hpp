@@ -8,19 +8,21 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// Applying it does not read what the finest level borrows.
 class Multigrid : public Preconditioner {
  public:
-  /// Collective. It borrows A, whose rows must be tidy, until it is built.
-  Multigrid(const Exec& exec, const Matrix& A, const Modes& modes, const Recipe& recipe);
+  /// Collective: chooses the precision, and makes the cycle.
+  Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe);
 
   void apply(const double* r, double* z) override;
 
+  /// Gives up the hierarchy, for another preconditioner to be made from it.
+  Hierarchy release() && { return std::move(hierarchy_); }
+
  private:
   const Exec& exec_;
-  int block_size_;
-  /// The finest level's scaling, and a factor that brings the scaled vectors near one.
-  Scaling scaling_;
-  double gain_ = 1;
+  Hierarchy hierarchy_;
+  double gain_ = 1;  ///< brings the scaled vectors near one
   std::unique_ptr<DenseSolver> dense_;
   std::unique_ptr<Cycle<float>> narrow_cycle_;
   std::unique_ptr<Cycle<double>> wide_cycle_;

@@ -7,7 +7,17 @@ namespace plinthos {
 Prolongation Recipe::prolongation() const {
   const Prolongation given = options.coarsening.prolongation;
   if (given != Prolongation::automatic) return given;
+  if (matchings() > 0)
+    return Prolongation::plain;  // smoothing such small aggregates fills the coarse levels
+
   return family == Family::nonsymmetric ? Prolongation::upwind : Prolongation::smoothed;
+}
+
+int Recipe::matchings() const {
+  const Aggregation given = options.coarsening.aggregation;
+  if (given == Aggregation::size_8) return 3;
+  if (given == Aggregation::size_4) return 2;
+  return given == Aggregation::size_2 ? 1 : 0;
 }
 
 double Recipe::strength_threshold(int level, int block_size) const {
@@ -33,28 +43,40 @@ SmoothingSides Recipe::sides() const {
 
 int Recipe::sweeps(int level) const {
   if (options.smoother.sweeps) return *options.smoother.sweeps;
+  if (smoother() != SmootherType::chebyshev && smoother() != SmootherType::jacobi) return 1;
   if (family == Family::definite)
     return level == 0 ? tune("DEG0", 2) : level == 1 ? tune("DEG1", 2) : tune("DEG2", 4);
   return family == Family::nonsymmetric ? tune("POST", 3) : 2;
 }
 
 int Recipe::sweeps_before(int level) const {
-  return sides() == SmoothingSides::post ? 0 : sweeps(level);
+  return options.smoother.sweeps_before.value_or(sides() == SmoothingSides::post ? 0
+                                                                                 : sweeps(level));
 }
 
 int Recipe::sweeps_after(int level) const {
-  return sides() == SmoothingSides::pre ? 0 : sweeps(level);
+  return options.smoother.sweeps_after.value_or(sides() == SmoothingSides::pre ? 0 : sweeps(level));
 }
 
 CycleType Recipe::cycle(int level) const {
   if (options.cycle != CycleType::automatic) return options.cycle;
-  const bool is_v = family == Family::definite || is_fixed_operator || level > tune("KLEVELS", 2);
-  return is_v ? CycleType::v : CycleType::k;
+  if (family == Family::definite && prolongation() != Prolongation::plain) return CycleType::v;
+  // Each further level doubles the visits, so only the first few of them get two.
+  if (level > tune("KLEVELS", 2) + (family == Family::saddle_point ? tune("KSADDLE", 1) : 0))
+    return CycleType::v;
+  return is_fixed_operator ? CycleType::w : CycleType::k;
 }
 
 bool Recipe::is_symmetric() const {
-  return family == Family::definite && sides() == SmoothingSides::both &&
+  return family == Family::definite && sweeps_before(0) == sweeps_after(0) &&
          prolongation() != Prolongation::upwind;
+}
+
+std::string Recipe::smoother_name() const {
+  if (family == Family::saddle_point) return "Braess-Sarazin";
+  if (smoother() == SmootherType::chebyshev) return "Chebyshev";
+  if (smoother() == SmootherType::jacobi) return "Jacobi";
+  return smoother() == SmootherType::dilu ? "DILU" : "Gauss-Seidel";
 }
 
 std::string Recipe::name() const {

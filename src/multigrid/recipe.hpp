@@ -17,6 +17,8 @@ struct Recipe {
   MultigridOptions options;
 
   Prolongation prolongation() const;
+  /// How often pairs are matched, or 0 for aggregates around an independent set.
+  int matchings() const;
   double strength_threshold(int level, int block_size) const;
   /// The factor on the prolongator's step.
   double relative_damping() const;
@@ -28,6 +30,7 @@ struct Recipe {
   /// Whether the cycle is symmetric and definite if the matrix is, as CG needs.
   bool is_symmetric() const;
   std::string name() const;
+  std::string smoother_name() const;
 
  private:
   SmoothingSides sides() const;

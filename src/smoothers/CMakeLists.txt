@@ -1,1 +1,2 @@
-plinthos_engine_sources(polynomial.cpp scaling.cpp)
+plinthos_engine_sources(braess_sarazin.cpp colouring.cpp multicolour.cpp polynomial.cpp
+                        scaling.cpp schwarz.cpp)

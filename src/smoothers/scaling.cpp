@@ -150,7 +150,7 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
 }  // namespace
 
 Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass, int sign) {
-  if (A.height == 1 && tune("SCALED_L1", 0) == 0) return scalar_scaling(exec, A, mass.data(), sign);
+  if (A.height == 1) return scalar_scaling(exec, A, mass.data(), sign);
   Scaling scaling;
   with_shape([&](auto size) { scaling = block_scaling(exec, A, mass.data(), sign, size); },
              SquareShapes{}, A.height);
@@ -174,13 +174,10 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& m
 }
 
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size) {
-  Scaling s{diagonal_power(exec, magnitudes, block_size, -0.5),
-            {},
-            diagonal_power(exec, magnitudes, block_size, 0.5),
-            {}};
-  s.right = s.left.borrow();
-  s.right_inverse = s.left_inverse.borrow();
-  return s;
+  return {diagonal_power(exec, magnitudes, block_size, -0.5, true),
+          diagonal_power(exec, magnitudes, block_size, -0.5),
+          diagonal_power(exec, magnitudes, block_size, 0.5, true),
+          diagonal_power(exec, magnitudes, block_size, 0.5)};
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -3,7 +3,7 @@
 // entries are at most about one, whatever A's units, so that narrow types can hold them.
 #pragma once
 
-#include "sparse/matrix.hpp"
+#include "coarsening/mass.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -15,9 +15,6 @@ struct Scaling {
   Array<double> right_inverse;
 };
 
-/// A diagonal entry or pivot below this share of its mass is rounding error.
-constexpr double negligible = 1e-14;
-
 /// Collective, for a definite matrix of the given sign: Â is symmetric, with its spectrum in [0,
 /// 1]. This is ℓ1-Jacobi, with the ℓ1 sums of blocks taken after scaling their diagonal to the
 /// identity.
@@ -26,7 +23,8 @@ Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>&
 /// Block Jacobi from the left, damped in each row as far as it lacks diagonal dominance.
 Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass);
 
-/// By the inverse square root of one number for each unknown, on both sides.
+/// By the inverse square root of one number for each unknown, on both sides. The left takes its
+/// sign.
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

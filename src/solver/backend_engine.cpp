@@ -18,6 +18,12 @@ Traffic operator-(const Traffic& after, const Traffic& before) {
           after.reductions - before.reductions};
 }
 
+const char* to_string(Reuse reuse) {
+  if (reuse == Reuse::full) return "full";
+  if (reuse == Reuse::transfers) return "RP";
+  return reuse == Reuse::aggregates ? "tP" : "none";
+}
+
 std::string advice(const SolveReport& report, const Refinement& refinement,
                    const KrylovOptions& options) {
   if (refinement.is_at_rounding_level()) {
@@ -70,6 +76,7 @@ class BackendEngine : public Engine {
   }
 
   void set_matrix(const MatrixInput& matrix, const StorageOptions& storage) override {
+    forget_setup();
     replace_matrix([&] {
       A_.reset();
       storage_ = storage;
@@ -78,6 +85,8 @@ class BackendEngine : public Engine {
   }
 
   void set_values(const double* values) override {
+    forget_products();
+    if (solver_) outdated_solver_ = std::move(solver_);
     replace_matrix([&] {
       matrix().values = {};
       A_->values = import_values(*exec_, *A_, values);
@@ -96,12 +105,22 @@ class BackendEngine : public Engine {
   void setup(const PreconditionerOptions& options, const NearNullspaceInput& near_nullspace,
              Role role) override {
     const Traffic before = comm_.traffic();
+    std::unique_ptr<Solver> old = std::move(outdated_solver_);
     forget_setup();
     try {
       report_.seconds = call([&] {
         const Phase phase(*exec_, "setup");
+        if (options.reuse == Reuse::none) old.reset();
         exec_->reset_peak();
-        solver_.emplace(*exec_, matrix(), options, near_nullspace, role);
+        auto problem =
+            std::make_unique<Problem>(*exec_, matrix(), options.block_size, near_nullspace);
+        if (old && old->can_update(*problem, options, role)) {
+          old->update(std::move(problem), options.reuse);
+          solver_ = std::move(old);
+        } else {
+          old.reset();
+          solver_ = std::make_unique<Solver>(*exec_, std::move(problem), options, role);
+        }
         if (role == Role::inside_solver) packed(false);
         describe();
       });
@@ -172,18 +191,24 @@ class BackendEngine : public Engine {
     return seconds;
   }
 
-  void forget_setup() {
+  void forget_products() {
     packed_[0].reset();
     packed_[1].reset();
-    solver_.reset();
     tidy_.reset();
+    transposed_.reset();
+  }
+
+  void forget_setup() {
+    forget_products();
+    solver_.reset();
+    outdated_solver_.reset();
   }
 
   void replace_matrix(const std::function<void()>& work) {
-    forget_setup();
     try {
       report_.transfer_seconds = call(work);
     } catch (...) {
+      forget_setup();
       A_.reset();
       throw;
     }
@@ -270,7 +295,8 @@ class BackendEngine : public Engine {
   void describe() {
     const Description& description = solver().preconditioner().description();
     report_.method = description.method;
-    report_.precision = to_string(description.storage);
+    report_.precision = PLINTHOS_BACKEND::to_string(description.storage);
+    report_.reuse = to_string(solver_->reused());
     report_.levels = description.levels;
     double values = 0;
     for (const LevelSummary& level : report_.levels)
@@ -285,7 +311,9 @@ class BackendEngine : public Engine {
   std::optional<Matrix> A_;
   std::optional<Matrix> tidy_;
   std::optional<Matrix> transposed_;
-  std::optional<Solver> solver_;
+  std::unique_ptr<Solver> solver_;
+  std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
+
   std::optional<PackedMatrix> packed_[2];
   SetupReport report_;
 };

@@ -63,7 +63,8 @@ class Engine {
   /// y = βy + α·A·x, or with Aᵀ. Where β is 0, y is not read. Needs no setup.
   virtual void multiply(double alpha, const double* x, double beta, double* y, bool transposed) = 0;
 
-  /// Checks the matrix and builds the preconditioner from nothing. The near-nullspace is copied.
+  /// Checks the matrix and builds the preconditioner: from nothing, unless set_values was called
+  /// since a setup of the same method, and the options allow reuse. The near-nullspace is copied.
   virtual void setup(const PreconditionerOptions& options, const NearNullspaceInput& near_nullspace,
                      Role role) = 0;
   /// The preconditioner as it is now; a solve that changes the method changes this too.

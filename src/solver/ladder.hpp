@@ -10,21 +10,37 @@
 
 namespace plinthos {
 
+enum class Technique { multigrid, simple, schwarz, multigrid_with_schwarz, none };
+
+/// When a rung is worth trying.
+enum class Precondition {
+  always,
+  constraints,  ///< the matrix is a saddle point
+  no_constraints,
+  narrow_failure,  ///< the last rung failed in a precision that may have been the cause
+  stall,           ///< the last rung stalled rather than broke down
+  breakdown,
+};
+
 struct Rung {
+  Technique technique = Technique::none;
   Recipe recipe;
   KrylovMethod krylov = KrylovMethod::gmres;
   int restart = 30;
   Patience patience;
-  /// It keeps the preconditioner of the rung before.
-  bool keeps_preconditioner = false;
+  Precondition when = Precondition::always;
 };
 
-/// The rungs, from the fastest to the sturdiest. A method that the user set is the only one.
-std::vector<Rung> plan_ladder(const MatrixFacts& facts, const PreconditionerOptions& options,
-                              Role role);
+/// The rungs, from the fastest to the sturdiest. A method that the user set is the only one, but
+/// for its precision, unless the options let it fall back.
+std::vector<Rung> plan_ladder(const MatrixFacts& facts, int block_size,
+                              const PreconditionerOptions& options, Role role);
 
-/// The rung with the Krylov method that the user set, if any. The last rung ends only where it
-/// makes no progress.
+/// Whether two matrices with these facts get the same ladder.
+bool are_alike(const MatrixFacts& a, const MatrixFacts& b);
+
+/// The rung with the Krylov settings of the user. The last rung ends only where it makes no
+/// progress.
 Rung adapt(Rung rung, const KrylovOptions& options, bool is_last);
 
 }  // namespace plinthos

@@ -100,10 +100,47 @@ std::vector<OptionRow> hierarchy_rows() {
           "Preconditioner/number of equations", 1, 64,
           "Unknowns for each node. A matrix of scalars is regrouped into blocks of this size.",
           MEMBER(preconditioner.block_size)),
-      number_row<int>("Preconditioner/max levels", 1, 100, "The most levels, the finest included.",
-                      AMG(max_levels)),
+      choice_row<PreconditionerType>(
+          "Preconditioner/type",
+          {{"auto", PreconditionerType::automatic},
+           {"AMG", PreconditionerType::multigrid},
+           {"SIMPLE", PreconditionerType::simple},
+           {"Schwarz", PreconditionerType::schwarz},
+           {"none", PreconditionerType::none}},
+          "auto chooses from the matrix, and changes to a sturdier one if the solve stalls.",
+          MEMBER(preconditioner.type)),
+      flag_row("Preconditioner/fall back",
+               "Lets the automatic choice take over where a method that is set here fails.",
+               MEMBER(preconditioner.falls_back)),
+      choice_row<Reuse>(
+          "Preconditioner/reuse: type",
+          {{"auto", Reuse::automatic},
+           {"none", Reuse::none},
+           {"tP", Reuse::aggregates},
+           {"RP", Reuse::transfers},
+           {"full", Reuse::full}},
+          "What is kept when only the matrix's values have changed: nothing, the aggregates (tP), "
+          "the transfers and all patterns (RP), or everything. "
+          "auto is RP until the iterations drift up, and none in an AmgPreconditioner.",
+          MEMBER(preconditioner.reuse)),
+      number_row<int>(
+          "Preconditioner/max levels", 1, 100,
+          "The most levels, the finest included. With 1, the smoother alone is the preconditioner.",
+          AMG(max_levels)),
       number_row<int>("Preconditioner/coarse: max size", 1, largest_dense_size,
                       "Coarsening stops at this many unknowns.", AMG(coarse_size)),
+      flag_row("Preconditioner/coarse: invert",
+               "Whether a level of that size is solved exactly, or only smoothed.",
+               AMG(inverts_coarsest)),
+      choice_row<Aggregation>("Preconditioner/aggregation: type",
+                              {{"auto", Aggregation::automatic},
+                               {"uncoupled", Aggregation::independent_set},
+                               {"size 2", Aggregation::size_2},
+                               {"size 4", Aggregation::size_4},
+                               {"size 8", Aggregation::size_8}},
+                              "uncoupled grows aggregates around a distance-2 independent set, "
+                              "across ranks too. The others match pairs.",
+                              AMG(coarsening.aggregation)),
       choice_row<CycleType>("Preconditioner/cycle type",
                             {{"auto", CycleType::automatic},
                              {"V", CycleType::v},
@@ -132,9 +169,10 @@ std::vector<OptionRow> hierarchy_rows() {
           "A coupling is strong if it is at least this share of the largest in either of its rows. "
           "(MueLu compares with the diagonal instead.)",
           AMG(coarsening.strength_threshold)),
-      number_row<double>("Preconditioner/sa: damping factor", 0, 2,
-                         "The weight of the prolongator's Jacobi step, over the spectral radius.",
-                         AMG(coarsening.damping)),
+      number_row<double>(
+          "Preconditioner/sa: damping factor", 0, 2,
+          "The weight of the prolongator's Jacobi step, on a scale where auto is 4/3.",
+          AMG(coarsening.damping)),
       choice_row<bool>(
           "Preconditioner/verbosity",
           {{"none", false}, {"low", true}, {"medium", true}, {"high", true}, {"extreme", true}},
@@ -144,11 +182,14 @@ std::vector<OptionRow> hierarchy_rows() {
 
 std::vector<OptionRow> smoother_rows() {
   return {
-      choice_row<SmootherType>("Preconditioner/smoother: type",
-                               {{"auto", SmootherType::automatic},
-                                {"CHEBYSHEV", SmootherType::chebyshev},
-                                {"RELAXATION", SmootherType::jacobi}},
-                               "The smoother. RELAXATION is Jacobi.", AMG(smoother.type)),
+      choice_row<SmootherType>(
+          "Preconditioner/smoother: type",
+          {{"auto", SmootherType::automatic},
+           {"CHEBYSHEV", SmootherType::chebyshev},
+           {"RELAXATION", SmootherType::jacobi},
+           {"DILU", SmootherType::dilu}},
+          "The smoother. RELAXATION is Jacobi unless relaxation: type says otherwise.",
+          AMG(smoother.type)),
       choice_row<SmoothingSides>(
           "Preconditioner/smoother: pre or post",
           {{"auto", SmoothingSides::automatic},
@@ -161,12 +202,23 @@ std::vector<OptionRow> smoother_rows() {
                       "The degree of the Chebyshev polynomial.", AMG(smoother.sweeps)),
       choice_row<SmootherType>(
           "Preconditioner/smoother: params/relaxation: type",
-          {{"auto", SmootherType::automatic}, {"Jacobi", SmootherType::jacobi}},
-          "Makes this relaxation the smoother.", AMG(smoother.type)),
+          {{"auto", SmootherType::automatic},
+           {"Jacobi", SmootherType::jacobi},
+           {"Gauss-Seidel", SmootherType::gauss_seidel},
+           {"Symmetric Gauss-Seidel", SmootherType::symmetric_gauss_seidel}},
+          "Makes this relaxation the smoother. All work on whole blocks; Jacobi is scaled so that "
+          "it converges, and Gauss-Seidel is multicolour.",
+          AMG(smoother.type)),
       number_row<int>(
           "Preconditioner/smoother: params/relaxation: sweeps", 1, 16,
           "Sweeps of a relaxation. It is the same setting as the degree, and overrides it.",
           AMG(smoother.sweeps)),
+      number_row<int>(
+          "Preconditioner/smoother: pre sweeps", 0, 16,
+          "Sweeps, or the degree, before the coarse correction. It overrides the settings above.",
+          AMG(smoother.sweeps_before)),
+      number_row<int>("Preconditioner/smoother: post sweeps", 0, 16, "The same, after it.",
+                      AMG(smoother.sweeps_after)),
       number_row<double>("Preconditioner/smoother: params/relaxation: damping factor", 0, 2,
                          "The weight of a relaxation sweep.", AMG(smoother.damping)),
   };

@@ -13,9 +13,10 @@
 namespace plinthos {
 
 struct SetupReport {
-  std::string backend;    ///< "cuda" or "host"
-  std::string method;     ///< the preconditioner, such as "smoothed aggregation"
-  std::string precision;  ///< how its matrices are stored: "fp16", "fp32" or "fp64"
+  std::string backend;         ///< "cuda" or "host"
+  std::string method;          ///< the preconditioner, such as "smoothed aggregation"
+  std::string precision;       ///< how its matrices are stored: "fp16", "fp32" or "fp64"
+  std::string reuse = "none";  ///< what it kept of the last setup: "none", "tP", "RP" or "full"
   std::vector<LevelSummary> levels;
   double operator_complexity = 1;
   double seconds = 0;           ///< from the matrix in the back end's memory, checks included

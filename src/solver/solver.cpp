@@ -1,34 +1,59 @@
 #include "solver/solver.hpp"
 
+#include <cmath>
+
 #include "exec/error.hpp"
-#include "multigrid/multigrid.hpp"
-#include "sparse/examine.hpp"
-#include "sparse/regroup.hpp"
+#include "multigrid/simple.hpp"
+#include "smoothers/sandwich.hpp"
+#include "smoothers/schwarz.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// How many of A's block rows make one node.
-int rows_per_node(const Matrix& A, std::optional<int> block_size) {
-  const int size = block_size.value_or(A.height);
-  if (size == 1) return 1;
-  if (size < 1 || size > largest_block_size || size % A.height != 0) {
-    throw InputError(text("the block size (number of equations) is ", size,
-                          ", but must be a multiple of the matrix's own, ", A.height,
-                          ", and at most ", largest_block_size));
+class Identity : public Preconditioner {
+ public:
+  Identity(const Exec& exec, const Matrix& A) : exec_(exec), size_(A.scalar_rows()) {
+    description_ = {"no preconditioner", Storage::fp64, {summarize(A)}};
   }
-  if (A.scalar_rows() % size != 0) {
-    throw InputError(text("the block size (number of equations) is ", size,
-                          ", which does not divide the ", A.scalar_rows(), " rows"));
-  }
-  return size / A.height;
+  void apply(const double* r, double* z) override { copy_items(exec_, z, r, size_); }
+
+ private:
+  const Exec& exec_;
+  Size size_;
+};
+
+std::unique_ptr<Preconditioner> make_multigrid(const Exec& exec, Problem& problem,
+                                               const Recipe& recipe) {
+  const SaddlePoint* saddle =
+      recipe.family == Family::saddle_point ? problem.saddle_point() : nullptr;
+  Level finest = saddle != nullptr ? finest_level(exec, saddle->A, {}, saddle->fields)
+                                   : finest_level(exec, problem.matrix(), problem.modes());
+  return std::make_unique<Multigrid>(exec, build_hierarchy(exec, std::move(finest), recipe),
+                                     recipe);
 }
 
-Modes near_nullspace_of(const Exec& exec, const Matrix& A, const NearNullspaceInput& input) {
-  if (A.comm().any(input.modes.columns > 0)) return import_modes(exec, A, input.modes);
-  if (A.comm().any(input.coordinates.columns > 0))
-    return rigid_body_modes(exec, A, input.coordinates);
-  return {};
+std::unique_ptr<Preconditioner> build(const Exec& exec, Problem& problem, const Rung& rung) {
+  const Matrix& A = problem.matrix();
+  switch (rung.technique) {
+    case Technique::multigrid:
+      return make_multigrid(exec, problem, rung.recipe);
+    case Technique::simple:
+      return std::make_unique<Simple>(exec, *problem.saddle_point(), rung.recipe);
+    case Technique::schwarz:
+      return std::make_unique<Schwarz>(exec, A);
+    case Technique::multigrid_with_schwarz: {
+      auto schwarz = std::make_unique<Schwarz>(exec, A);
+      return std::make_unique<Sandwich>(exec, A, std::move(schwarz),
+                                        make_multigrid(exec, problem, rung.recipe));
+    }
+    case Technique::none:
+      break;
+  }
+  return std::make_unique<Identity>(exec, A);
+}
+
+std::string name_of(const Preconditioner& M) {
+  return text(M.description().method, " in ", to_string(M.description().storage));
 }
 
 }  // namespace
@@ -38,49 +63,135 @@ const char* to_string(Storage storage) {
   return storage == Storage::fp32 ? "fp32" : "fp64";
 }
 
-Solver::Solver(const Exec& exec, const Matrix& A, const PreconditionerOptions& options,
-               const NearNullspaceInput& near_nullspace, Role role)
-    : exec_(exec) {
-  const int factor = rows_per_node(A, options.block_size);
-  A_ = factor > 1 ? regroup(exec, A, factor) : A.with(A.borrow());
-  MatrixFacts facts = examine(exec, A_);
-  if (!facts.is_tidy) {
-    A_ = regroup(exec, A, 1);
-    facts = examine(exec, A_);
+Solver::Solver(const Exec& exec, std::unique_ptr<Problem> problem,
+               const PreconditionerOptions& options, Role role)
+    : exec_(exec),
+      problem_(std::move(problem)),
+      options_(options),
+      role_(role),
+      rungs_(plan_ladder(problem_->facts(), matrix().height, options, role)) {
+  rung_ = next_rung(0, {});
+  if (rung_ == rungs_.size()) {
+    throw InputError(
+        "SIMPLE needs a saddle point, but the matrix shows no constraints: leave the "
+        "Preconditioner's type at auto");
   }
-  modes_ = near_nullspace_of(exec, A_, near_nullspace);
-  rungs_ = plan_ladder(facts, options, role);
-  preconditioner();
+  const std::string name = name_of(preconditioner());
+  if (options.falls_back && rungs_.front().when == Precondition::no_constraints && rung_ > 0) {
+    notes_.push_back(
+        text("The chosen smoother cannot work on a saddle point; changed to ", name, "."));
+  }
+}
+
+std::size_t Solver::next_rung(std::size_t from, std::optional<Status> failure) {
+  const auto holds = [&](Precondition when) {
+    switch (when) {
+      case Precondition::constraints:
+        return problem_->saddle_point() != nullptr;
+      case Precondition::no_constraints:
+        return problem_->saddle_point() == nullptr;
+      case Precondition::narrow_failure: {
+        const Storage suspect = failure == Status::breakdown ? Storage::fp32 : Storage::fp16;
+        return failure && options_.multigrid.precision == Precision::automatic &&
+               preconditioner().description().storage <= suspect;
+      }
+      case Precondition::stall:
+        return failure == Status::stagnation;
+      case Precondition::breakdown:
+        return failure == Status::breakdown;
+      case Precondition::always:
+        break;
+    }
+    return true;
+  };
+  while (from < rungs_.size() && !holds(rungs_[from].when)) ++from;
+  return from;
 }
 
 Preconditioner& Solver::preconditioner() {
-  if (!preconditioner_)
-    preconditioner_ = std::make_unique<Multigrid>(exec_, A_, modes_, rungs_[rung_].recipe);
+  if (!is_built_) {
+    preconditioner_.reset();
+    preconditioner_ = build(exec_, *problem_, rungs_[rung_]);
+    matrix().comm().checkpoint();
+    is_built_ = true;
+    reused_ = Reuse::none;
+    fresh_cost_ = last_cost_ = 0;
+  }
   return *preconditioner_;
 }
 
-bool Solver::climb() {
-  if (rung_ + 1 == rungs_.size()) return false;
-  if (!rungs_[++rung_].keeps_preconditioner) preconditioner_.reset();
-  return true;
+bool Solver::can_update(const Problem& problem, const PreconditionerOptions& options,
+                        Role role) const {
+  return is_built_ && role == role_ && have_same_method(options, options_) &&
+         are_alike(problem.facts(), problem_->facts()) &&
+         problem.matrix().height == matrix().height &&
+         problem.modes().count == problem_->modes().count;
+}
+
+Reuse Solver::choose(Reuse asked) const {
+  if (asked == Reuse::automatic) {
+    const bool has_drifted = last_cost_ > 1.25 * fresh_cost_ + 0.2;
+    asked = role_ == Role::fixed_operator || has_drifted ? Reuse::none : Reuse::transfers;
+  }
+  // The others borrow from the old problem, or have patterns that depend on its values.
+  const Rung& rung = rungs_[rung_];
+  const bool is_kept =
+      asked == Reuse::full
+          ? rung.technique == Technique::multigrid || rung.technique == Technique::schwarz
+          : rung.technique == Technique::multigrid && rung.recipe.family != Family::saddle_point;
+  return is_kept ? asked : Reuse::none;
+}
+
+void Solver::update(std::unique_ptr<Problem> problem, Reuse reuse) {
+  problem_ = std::move(problem);
+  must_reuse_ = reuse != Reuse::automatic;
+  reused_ = choose(reuse);
+  if (reused_ == Reuse::none) {
+    is_built_ = false;
+    if (rungs_[rung_].when == Precondition::constraints) rung_ = next_rung(rung_, {});
+    if (rung_ == rungs_.size())
+      throw InputError(
+          "the matrix's new values show no constraints, which the chosen preconditioner needs");
+    preconditioner();
+  } else if (reused_ != Reuse::full) {
+    const Recipe& recipe = rungs_[rung_].recipe;
+    Hierarchy hierarchy = static_cast<Multigrid&&>(*preconditioner_).release();
+    preconditioner_.reset();
+    refresh_hierarchy(exec_, hierarchy, finest_level(exec_, matrix(), problem_->modes()), recipe,
+                      reused_ == Reuse::transfers);
+    preconditioner_ = std::make_unique<Multigrid>(exec_, std::move(hierarchy), recipe);
+  }
 }
 
 void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
                    SolveReport& report) {
+  report.notes = std::exchange(notes_, {});
   for (;;) {
     Preconditioner& M = preconditioner();
     system.preconditioner = [&M](const double* r, double* z) { M.apply(r, z); };
-    run_rung(refinement, system, adapt(rungs_[rung_], options, rung_ + 1 == rungs_.size()), report);
+    const bool is_stale = reused_ != Reuse::none;
+    Rung rung = adapt(rungs_[rung_], options, !is_stale && rung_ + 1 == rungs_.size());
+    if (is_stale && !must_reuse_ && fresh_cost_ > 0)
+      rung.patience = {static_cast<int>(8 * fresh_cost_) + 8, 1e3};
+    const double start = refinement.residual();
+    const int first_iteration = refinement.monitor().iterations();
+    run_rung(refinement, system, rung, report);
+
+    const int iterations = refinement.monitor().iterations();
+    const double digits = std::log10(start + 1e-300) - std::log10(refinement.residual() + 1e-300);
+    if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
+    if (!is_stale) fresh_cost_ = last_cost_;
     const bool is_stuck = report.status == Status::stagnation || report.status == Status::breakdown;
     if (!is_stuck || refinement.is_at_rounding_level()) return;
+
     const std::string failure =
-        text(report.krylov, " with ", M.description().method, " in ",
-             to_string(M.description().storage), " ended in ", to_string(report.status),
-             " at iteration ", refinement.monitor().iterations());
-    if (!climb()) return;
-    const Description& next = preconditioner().description();
-    report.notes.push_back(
-        text(failure, "; changed to ", next.method, " in ", to_string(next.storage), "."));
+        text(report.krylov, " with ", is_stale ? "reused " : "", name_of(M), " ended in ",
+             to_string(report.status), " at iteration ", iterations);
+    const std::size_t next = is_stale ? next_rung(0, {}) : next_rung(rung_ + 1, report.status);
+    if (next == rungs_.size()) return;
+    rung_ = next;
+    is_built_ = false;
+    report.notes.push_back(text(failure, "; changed to ", name_of(preconditioner()), "."));
   }
 }
 

@@ -1,38 +1,54 @@
-// One matrix's preconditioner, and the solves that climb the ladder with it.
+// The preconditioner of a matrix whose values may change, and the solves that climb the ladder.
 #pragma once
 
 #include <memory>
 
-#include "coarsening/near_nullspace.hpp"
 #include "krylov/refinement.hpp"
 #include "smoothers/preconditioner.hpp"
 #include "solver/ladder.hpp"
+#include "solver/problem.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// Every call is collective.
 class Solver {
  public:
-  /// Collective: checks the matrix and builds the first rung. It borrows A.
-  Solver(const Exec& exec, const Matrix& A, const PreconditionerOptions& options,
-         const NearNullspaceInput& near_nullspace, Role role);
+  /// Builds the first rung that suits the problem.
+  Solver(const Exec& exec, std::unique_ptr<Problem> problem, const PreconditionerOptions& options,
+         Role role);
 
-  /// The matrix with tidy rows, in the blocks that the preconditioner works on.
-  const Matrix& matrix() const { return A_; }
+  /// Whether `update` can take this problem, which has the pattern of the last.
+  bool can_update(const Problem& problem, const PreconditionerOptions& options, Role role) const;
+  /// Stays on its rung, and keeps of its preconditioner as much as is asked and possible.
+  void update(std::unique_ptr<Problem> problem, Reuse reuse);
+
+  const Matrix& matrix() const { return problem_->matrix(); }
   Preconditioner& preconditioner();
+  Reuse reused() const { return reused_; }
 
-  /// Collective: goes on from the rung that the last solve ended on.
+  /// Goes on from the rung that the last solve ended on.
   void solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
              SolveReport& report);
 
  private:
-  bool climb();
+  /// The first rung from this one that is worth trying, or the number of rungs.
+  std::size_t next_rung(std::size_t from, std::optional<Status> failure);
+  Reuse choose(Reuse asked) const;
 
   const Exec& exec_;
-  Matrix A_;
-  Modes modes_;
+  std::unique_ptr<Problem> problem_;
+  PreconditionerOptions options_;
+  Role role_;
   std::vector<Rung> rungs_;
   std::size_t rung_ = 0;
   std::unique_ptr<Preconditioner> preconditioner_;
+  bool is_built_ = false;           ///< on every rank
+  std::vector<std::string> notes_;  ///< for the next report
+  Reuse reused_ = Reuse::none;
+  bool must_reuse_ = false;
+  /// Iterations for each digit gained: with a preconditioner built from nothing, and most recently.
+  double fresh_cost_ = 0;
+  double last_cost_ = 0;
 };
 
 /// Collective: runs the rung's Krylov method on the system, and names it in the report.

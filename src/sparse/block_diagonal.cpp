@@ -101,11 +101,16 @@ Array<double> diagonal_blocks(const Exec& exec, const Csr& A) {
   return diagonal;
 }
 
-Array<double> diagonal_power(const Exec& exec, const Array<double>& scalars, int size,
-                             double power) {
+Array<double> diagonal_power(const Exec& exec, const Array<double>& scalars, int size, double power,
+                             bool keeps_sign) {
   return from_diagonal(exec, scalars.size(), size,
                        [=, scalar = scalars.data()] PLINTHOS_DEVICE(Size row) -> double {
-                         return scalar[row] == 0 ? 0 : pow(scalar[row], power);
+                         const double magnitude = fabs(scalar[row]);
+                         if (magnitude == 0) return 0;
+                         return copysign(power == 1    ? magnitude
+                                         : power == -1 ? 1 / magnitude
+                                                       : pow(magnitude, power),
+                                         keeps_sign ? scalar[row] : 1.0);
                        });
 }
 

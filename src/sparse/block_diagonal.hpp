@@ -8,10 +8,10 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// The diagonal blocks, zero where one is not stored.
 Array<double> diagonal_blocks(const Exec& exec, const Csr& A);
 
-/// The blocks whose diagonals hold the given scalars, one for each unknown, to the given power.
-/// A zero stays zero.
-Array<double> diagonal_power(const Exec& exec, const Array<double>& scalars, int size,
-                             double power);
+/// The blocks whose diagonals hold the magnitudes of the scalars, one for each unknown, to the
+/// given power, and on request their signs. A zero stays zero.
+Array<double> diagonal_power(const Exec& exec, const Array<double>& scalars, int size, double power,
+                             bool keeps_sign = false);
 
 Array<double> identity_blocks(const Exec& exec, Index nodes, int size);
 

@@ -57,6 +57,32 @@ PLINTHOS_INLINE void invert(const Lanes& team, int n, double* a, double* inverse
   }
 }
 
+/// As `invert`, after sweeps of Ruiz's scaling towards a largest entry of one in each row and
+/// column. A line with nothing above `noise` is left alone. `scales` is workspace for 4n numbers.
+template <class Lanes>
+PLINTHOS_INLINE void equilibrate_and_invert(const Lanes& team, int n, int sweeps, double noise,
+                                            double* a, double* inverse, double* scales,
+                                            int* pairs) {
+  double* steps = scales + 2 * n;  // in both, the rows' come before the columns'
+  for (int k = team.lane; k < 2 * n; k += team.size) scales[k] = 1;
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    for (int k = team.lane; k < 2 * n; k += team.size) {
+      double most = 0;
+      for (int m = 0; m < n; ++m)
+        most = larger(most, fabs(k < n ? a[k * n + m] : a[m * n + k - n]));
+      scales[k] *= steps[k] = most > noise ? 1 / sqrt(most) : 1;
+    }
+    team.sync();
+    for (int e = team.lane; e < n * n; e += team.size) a[e] *= steps[e / n] * steps[n + e % n];
+    team.sync();
+  }
+  // The pivot of a null vector is a sum of about n rounding errors, which scaling may have raised.
+  invert(team, n, a, inverse, pairs, sweeps == 0 ? 1e-14 + 2.5e-15 * n : 1e-13 * n);
+  team.sync();
+  for (int e = team.lane; e < n * n; e += team.size)
+    inverse[e] *= scales[n + e / n] * scales[e % n];
+}
+
 /// Overwrites the upper triangle of a symmetric matrix with U, where UᵀU is that matrix, and the
 /// rest with zeros. Row k of U is zero if its pivot is at most least_pivot(k): it depends on the
 /// earlier ones.

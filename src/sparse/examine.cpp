@@ -37,7 +37,7 @@ Values<tallies> tally(const Exec& exec, const Matrix& A, Extent<B> size) {
             const GlobalIndex column = global(j) * size + e % size;
             const double value = a.values[Size{k} * (size * size) + e];
             if (row == column) {
-              sums.at[on_diagonal] += 0 * value;  // zero, unless the value is not finite
+              sums.at[on_diagonal] += fabs(value);
               sums.at[positive] += value > 0 ? 1 : 0;
               sums.at[negative] += value < 0 ? 1 : 0;
             } else {
@@ -77,10 +77,59 @@ MatrixFacts examine(const Exec& exec, const Matrix& A) {
   MatrixFacts facts;
   facts.is_tidy = sums.at[disorder] == 0;
   facts.is_symmetric = std::abs(sums.at[asymmetry]) <= 1e-13 * sums.at[off_diagonal];
+  facts.has_weak_diagonal = sums.at[off_diagonal] > 6 * sums.at[on_diagonal];
   facts.positive_diagonals = static_cast<GlobalIndex>(sums.at[positive]);
   facts.negative_diagonals = static_cast<GlobalIndex>(sums.at[negative]);
   facts.zero_diagonals = A.global_unknowns() - facts.positive_diagonals - facts.negative_diagonals;
   return facts;
+}
+
+int find_block_size(const Exec& exec, const Matrix& A) {
+  constexpr int sizes = 7;  // 2 to 8
+  constexpr int samples = 64;
+  constexpr Index longest_row = 512;
+  // For each size, the entries in a sample of the block rows, and the places in their blocks.
+  const auto counts = reduce_over_ranks<Sum, 2 * sizes>(
+      exec, A.comm(), "find block size", samples * sizes * 8,
+      [a = A.view(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
+        const int size = 2 + static_cast<int>(t / 8 / samples);
+        const auto r = static_cast<int>(t % 8);
+        double entries = 0;
+        double places = rows % size == 0 ? 0 : 1e18;
+        if (r < size && rows > 0 && places == 0) {
+          const Index top = static_cast<Index>(scramble(t / 8) % (rows / size)) * size;
+          const Index begin = a.begin(top + r);
+          const Index end = begin + smaller(a.length(top + r), longest_row);
+          for (Index k = begin; k < end && a.columns[k] < rows; ++k) {
+            const Index left = a.columns[k] - a.columns[k] % size;
+            bool is_first =
+                k == begin || a.columns[k - 1] < left;  // a block counts where it first shows
+            for (Index above = top; above < top + r && is_first; ++above) {
+              const Index entry = lower_bound(a.columns, a.begin(above), a.end(above), left);
+              is_first = entry == a.end(above) || a.columns[entry] >= left + size;
+            }
+            entries += 1;
+            places += is_first ? size * size : 0;
+          }
+        }
+        Values<2 * sizes> mine{};
+        PLINTHOS_UNROLL
+        for (int s = 0; s < sizes; ++s) {
+          mine.at[s] = s + 2 == size ? entries : 0;
+          mine.at[sizes + s] = s + 2 == size ? places : 0;
+        }
+        return mine;
+      });
+  // Blocks are also full of smaller ones, so the largest size near the best fill wins.
+  int found = 1;
+  double least_fill = 2.0 / 3;
+  for (int s = 0; s < sizes; ++s) {
+    const double fill = ratio(counts.at[s], counts.at[sizes + s]);
+    if (fill < least_fill) continue;
+    found = s + 2;
+    least_fill = larger(least_fill, fill - 0.03);
+  }
+  return found;
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

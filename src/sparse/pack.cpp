@@ -218,4 +218,22 @@ PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors fa
   return packed;
 }
 
+std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Storage storage,
+                                          Factors factors,
+                                          const std::vector<Array<Index>>& groups) {
+  const auto no_ghosts =
+      std::make_shared<Halo>(exec, A.halo->partition(), std::vector<GlobalIndex>{});
+  const Source source{A, storage, factors.left->data(), factors.right->data()};
+  const Selection all{A.offsets.data(), A.offsets.data() + 1};
+  std::vector<PackedMatrix> packed;
+  for (const Array<Index>& rows : groups) {
+    const auto count = static_cast<Index>(rows.size());
+    PackedPart part{
+        count, lanes_for(count, A.mean_length(), 8), is_gpu, false, rows.borrow(), {}, {}, {}};
+    packed.push_back({storage, A.height, A.width, no_ghosts, {}});
+    packed.back().parts.push_back(make_part(exec, source, all, std::move(part)));
+  }
+  return packed;
+}
+
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -74,6 +74,11 @@ struct PackedMatrix {
 PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
                   StorageOptions formats = {});
 
+/// Collective: left·A·right for each group of rows alone. It borrows the groups. No entry of A may
+/// be in a ghost column.
+std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Storage storage,
+                                          Factors factors, const std::vector<Array<Index>>& groups);
+
 /// What a product adds to, and how much: y = gain·A·x + u_weight·u + v_weight·v.
 template <class V>
 struct Update {
@@ -84,8 +89,8 @@ struct Update {
   const V* v = nullptr;
 };
 
-/// Collective, for the solve phase. y must not be x. V is float or double, and at least as wide as
-/// the storage.
+/// Collective, for the solve phase. y may be x only if no row reads another that it writes. V is
+/// float or double, and at least as wide as the storage.
 template <class V>
 void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update = {});
 

@@ -140,7 +140,7 @@ RowProduct(Extent<H>, Extent<K>, Extent<W>, CsrView, CsrView) -> RowProduct<H, K
 }  // namespace
 
 void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C) {
-  C.values = Array<double>(exec, Size{C.entries()} * C.area());
+  if (C.values.empty()) C.values = Array<double>(exec, Size{C.entries()} * C.area());
   with_shape(
       [&](auto height, auto inner, auto width) {
         fill_values(exec, RowProduct{height, inner, width, A.view(), B.view()}, B, C);
@@ -148,10 +148,15 @@ void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C) {
       ProductShapes{}, A.height, A.width, B.width);
 }
 
-Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B) {
+void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C) {
   const Matrix extended = with_ghost_rows(exec, B, *A.halo);
-  Matrix C{product_pattern(exec, A, extended), A.partition, extended.halo};
+  if (!C.halo) C = {product_pattern(exec, A, extended), A.partition, extended.halo};
   product_values(exec, A, extended, C);
+}
+
+Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B) {
+  Matrix C;
+  multiply_into(exec, A, B, C);
   return C;
 }
 

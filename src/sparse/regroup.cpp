@@ -67,7 +67,7 @@ Matrix regroup(const Exec& exec, const Matrix& A, int factor) {
   return G;
 }
 
-Matrix ungroup(const Exec& exec, const Matrix& A) {
+Matrix ungroup(const Exec& exec, const Matrix& A, bool stores_diagonal) {
   if (A.scalar_rows() >= largest_index) throw_too_many_blocks();
   std::vector<GlobalIndex> ghosts;
   for (const GlobalIndex ghost : A.halo->ghosts()) {
@@ -85,17 +85,24 @@ Matrix ungroup(const Exec& exec, const Matrix& A) {
               value = S.values.data()] PLINTHOS_DEVICE(Index row) {
                const Index i = row / a.height;
                Index next = is_counting ? 0 : offset[row];
+               bool lacks_diagonal = stores_diagonal;
+               const auto emit = [&](Index j, double entry) {
+                 if (!is_counting) {
+                   column[next] = j;
+                   value[next] = entry;
+                 }
+                 ++next;
+                 lacks_diagonal = lacks_diagonal && j != row;
+               };
                for (Index k = a.begin(i); k < a.end(i); ++k) {
-                 const double* part = a.block(k) + row % a.height * a.width;
                  for (int c = 0; c < a.width; ++c) {
-                   if (part[c] == 0) continue;
-                   if (!is_counting) {
-                     column[next] = a.columns[k] * a.width + c;
-                     value[next] = part[c];
-                   }
-                   ++next;
+                   const Index j = a.columns[k] * a.width + c;
+                   const double entry = a.block(k)[row % a.height * a.width + c];
+                   if (lacks_diagonal && j > row) emit(row, 0);
+                   if (entry != 0) emit(j, entry);
                  }
                }
+               if (lacks_diagonal) emit(row, 0);
                if (is_counting) offset[row] = next;
              });
     if (!is_counting) break;

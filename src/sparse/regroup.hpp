@@ -9,7 +9,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// repeated ones summed. Every rank's rows must be a multiple of the factor in number.
 Matrix regroup(const Exec& exec, const Matrix& A, int factor);
 
-/// Collective: the same matrix in scalars, without its zeros.
-Matrix ungroup(const Exec& exec, const Matrix& A);
+/// Collective: the same matrix in scalars, without its zeros, but with a stored diagonal on
+/// request.
+Matrix ungroup(const Exec& exec, const Matrix& A, bool stores_diagonal = false);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

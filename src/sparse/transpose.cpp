@@ -5,9 +5,8 @@
 #include "sparse/remote_rows.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
-namespace {
 
-/// The first `rows` rows of Aᵀ. A stable sort by column leaves each in the order of A's rows.
+// A stable sort by column leaves each row of the result in the order of A's rows.
 Csr transpose_local(const Exec& exec, const Csr& A, Index rows) {
   Array<Index> keys(exec, A.entries());
   copy_items(exec, keys.data(), A.columns.data(), A.entries());
@@ -35,6 +34,8 @@ Csr transpose_local(const Exec& exec, const Csr& A, Index rows) {
       });
   return T;
 }
+
+namespace {
 
 /// Collective: the entries of other ranks' rows that lie in this rank's columns.
 Entries entries_in_owned_columns(const Exec& exec, const Matrix& A) {

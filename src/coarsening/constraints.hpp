@@ -1,0 +1,37 @@
+// Finding the saddle-point form A = [F G; B C], whose second block row holds the constraints.
+#pragma once
+
+#include <optional>
+
+#include "sparse/matrix.hpp"
+#include "sparse/matrix_facts.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// A fixed unknown is alone in its row. It counts with F.
+enum class Kind : Index { free, constraint, fixed };
+
+/// What the unknowns of a scalar matrix are.
+struct Fields {
+  Array<Kind> kinds;  ///< extended
+  /// The unknowns of a node. At each place in a node, all that are not fixed are of one kind.
+  int node_size = 1;
+};
+
+struct SaddlePoint {
+  Matrix A;  ///< in scalars, with its diagonal stored
+  Fields fields;
+};
+
+/// Collective. Nothing, if A shows no constraints.
+std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
+                                             const MatrixFacts& facts);
+
+/// Collective: the fields of the coarse matrix under a restriction R that mixes none.
+Fields restrict_fields(const Exec& exec, const Matrix& R, const Fields& fields,
+                       const Matrix& coarse);
+
+/// For each unknown, 1 if its being a constraint is as given, and else 0.
+Array<double> indicator(const Exec& exec, const Fields& fields, Index rows, bool of_constraints);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,105 @@
+#include "coarsening/splitting.hpp"
+
+#include "coarsening/mass.hpp"
+#include "coarsening/smoothed_prolongator.hpp"
+#include "sparse/block_diagonal.hpp"
+#include "sparse/filter.hpp"
+#include "sparse/product.hpp"
+#include "sparse/regroup.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+constexpr double overweight = 1.5;
+
+/// Splitting::diagonal, from the entries of each row that lie in its own field.
+Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind,
+                             const double* mass) {
+  Array<double> diagonal(exec, A.rows);
+  for_each(exec, "field diagonal", A.rows,
+           [=, a = A.view(), to = diagonal.data()] PLINTHOS_DEVICE(Index i) {
+             double sum = 0;
+             double own = 0;
+             for (Index k = a.begin(i); k < a.end(i); ++k) {
+               const Index j = a.columns[k];
+               if ((kind[i] == Kind::constraint) == (kind[j] == Kind::constraint))
+                 sum += fabs(a.values[k]);
+               if (j == i) own = a.values[k];
+             }
+             to[i] = sum <= negligible * mass[i]
+                         ? 0
+                         : copysign(kind[i] == Kind::fixed ? sum : sum / overweight, own);
+           });
+  return diagonal;
+}
+
+Matrix upper_factor(const Exec& exec, const Matrix& A, const Kind* kind, const double* mass) {
+  const Array<double> diagonal = field_diagonal(exec, A, kind, mass);
+  Matrix upper =
+      filter(exec, A, [=, column = A.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
+        return column[k] == i ||
+               (kind[i] != Kind::constraint && kind[column[k]] == Kind::constraint);
+      });
+  for_each(
+      exec, "upper factor", A.rows,
+      [u = upper.view(), d = diagonal.data(), to = upper.values.data()] PLINTHOS_DEVICE(Index i) {
+        for (Index k = u.begin(i); k < u.end(i); ++k)
+          to[k] = u.columns[k] == i ? 1 : -ratio(to[k], d[i]);
+      });
+  return upper;
+}
+
+}  // namespace
+
+Splitting split(const Exec& exec, const Matrix& A, const Fields& fields,
+                const Array<double>& mass) {
+  const Phase phase(exec, "splitting");
+  Splitting splitting;
+  splitting.upper = upper_factor(exec, A, fields.kinds.data(), mass.data());
+  const Matrix lower = multiply(exec, A, splitting.upper);  // [F *; B S]
+  const Array<Kind> kinds = extend(exec, *lower.halo, fields.kinds);
+  const Kind* kind = kinds.data();
+  splitting.fields = filter(
+      exec, lower, [=, column = lower.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
+        return (kind[i] == Kind::constraint) == (kind[column[k]] == Kind::constraint);
+      });
+  splitting.diagonal = field_diagonal(exec, splitting.fields, kind, mass.data());
+  return splitting;
+}
+
+Matrix node_norms(const Exec& exec, const Splitting& splitting, int node_size) {
+  const Matrix& K = splitting.fields;
+  const Array<double> owned_scales = diagonal_power(exec, splitting.diagonal, 1, -0.5);
+  const Array<double> scales = extend(exec, *K.halo, owned_scales);
+  Matrix scaled = K.with(K.same_pattern(exec, 1, 1));
+  for_each(exec, "scale fields", K.rows,
+           [a = K.view(), s = scales.data(), to = scaled.values.data()] PLINTHOS_DEVICE(Index i) {
+             for (Index k = a.begin(i); k < a.end(i); ++k)
+               to[k] = s[i] * a.values[k] * s[a.columns[k]];
+           });
+  Matrix nodes = regroup(exec, scaled, node_size);
+  nodes.values = std::move(block_norms(exec, nodes).values);
+  nodes.height = nodes.width = 1;
+  return nodes;
+}
+
+Matrix field_prolongator(const Exec& exec, const Splitting& splitting, const Fields& fields,
+                         const Matrix& nodes, const Aggregates& aggregates, double damping) {
+  const int size = fields.node_size;
+  Matrix blocks = membership(exec, nodes, aggregates, size, size);
+  for_each(exec, "unit blocks", nodes.rows,
+           [=, t = blocks.view(), kind = fields.kinds.data(),
+            to = blocks.values.data()] PLINTHOS_DEVICE(Index i) {
+             for (int e = 0; e < size * size * t.length(i); ++e) {
+               to[Size{t.begin(i)} * size * size + e] =
+                   e % (size + 1) == 0 && kind[i * size + e / size] != Kind::fixed ? 1 : 0;
+             }
+           });
+  Matrix T = ungroup(exec, blocks);
+  if (damping == 0) return T;
+  return smooth_prolongator(exec, splitting.fields,
+                            diagonal_power(exec, splitting.diagonal, 1, -1, true), T,
+                            damping / overweight, false);
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,25 @@
+#include "solver/options.hpp"
+
+#include <tuple>
+
+namespace plinthos {
+namespace {
+
+// The bindings name every member, so that a new one cannot be forgotten here.
+auto method_of(const PreconditionerOptions& options) {
+  const auto& [block_size, type, falls_back, reuse, multigrid] = options;
+  const auto& [levels, coarse_size, inverts, cycle, precision, coarsening, smoother] = multigrid;
+  const auto& [aggregation, prolongation, threshold, step] = coarsening;
+  const auto& [relaxation, sides, sweeps, before, after, damping] = smoother;
+  return std::make_tuple(block_size, type, falls_back, levels, coarse_size, inverts, cycle,
+                         precision, aggregation, prolongation, threshold, step, relaxation, sides,
+                         sweeps, before, after, damping);
+}
+
+}  // namespace
+
+bool have_same_method(const PreconditionerOptions& a, const PreconditionerOptions& b) {
+  return method_of(a) == method_of(b);
+}
+
+}  // namespace plinthos
