@@ -97,7 +97,7 @@ std::vector<OptionRow> solver_rows() {
 std::vector<OptionRow> hierarchy_rows() {
   return {
       number_row<int>(
-          "Preconditioner/number of equations", 1, 64,
+          "Preconditioner/number of equations", 1, largest_block_size,
           "Unknowns for each node. A matrix of scalars is regrouped into blocks of this size.",
           MEMBER(preconditioner.block_size)),
       choice_row<PreconditionerType>(

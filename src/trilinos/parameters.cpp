@@ -51,15 +51,18 @@ struct Vocabulary {
 };
 
 /// Names are compared without their sublists, so that a key in the wrong place is shown its own.
-std::string nearest_path(const std::string& path, const std::vector<std::string>& paths) {
+/// A tie goes to the sublist `prefix`.
+std::string nearest_path(const std::string& prefix, const std::string& name,
+                         std::vector<std::string> paths) {
+  std::stable_partition(paths.begin(), paths.end(),
+                        [&](const std::string& path) { return path == prefix + last_name(path); });
   std::vector<std::string> names(paths.size());
   std::transform(paths.begin(), paths.end(), names.begin(), last_name);
-  const auto exact = std::find(names.begin(), names.end(), last_name(path));
-  return paths[exact != names.end() ? exact - names.begin() : nearest(last_name(path), names)];
+  const auto exact = std::find(names.begin(), names.end(), name);
+  return paths[exact != names.end() ? exact - names.begin() : nearest(name, names)];
 }
 
 /// Gathers the entries of `list` by path, and refuses those that have no meaning.
-// NOLINTNEXTLINE(misc-no-recursion): as deep as the known sublists
 void gather(const ParameterList& list, const std::string& prefix, const Vocabulary& known,
             std::map<std::string, const ParameterEntry*>& entries) {
   for (auto item = list.begin(); item != list.end(); ++item) {
@@ -71,7 +74,8 @@ void gather(const ParameterList& list, const std::string& prefix, const Vocabula
     }
     if (!contains(valid, path)) {
       throw InputError(text("unknown ", entry.isList() ? "sublist" : "parameter", " \"", path,
-                            "\": the nearest valid name is \"", nearest_path(path, valid), '"'));
+                            "\": the nearest valid name is \"",
+                            nearest_path(prefix, list.name(item), valid), '"'));
     }
     if (!entry.isList()) {
       entries[path] = &entry;
@@ -98,7 +102,6 @@ OptionValue value_of(const ParameterEntry& entry, const std::string& path) {
   if (entry.isType<bool>()) return Teuchos::getValue<bool>(entry);
   if (entry.isType<int>()) return Teuchos::getValue<int>(entry);
   if (entry.isType<std::string>()) return Teuchos::getValue<std::string>(entry);
-  // NOLINTNEXTLINE(google-runtime-int): the types that Teuchos's XML can name
   const auto number = any_number<double, float, short, long, long long, unsigned, unsigned long,
                                  unsigned long long, Belos::MsgType>(entry);
   if (number) return *number;

@@ -1,0 +1,86 @@
+// Plinthos's multigrid cycle as a preconditioner for any Belos solver.
+#pragma once
+
+#include <Ifpack2_Details_CanChangeMatrix.hpp>
+#include <Ifpack2_Preconditioner.hpp>
+#include <Tpetra_MultiVector.hpp>
+
+#include <memory>
+#include <string>
+
+namespace Plinthos {
+
+/// One cycle of aggregation AMG: a fixed linear operator, symmetric where the matrix is.
+///
+/// initialize(), compute() and apply() are collective, and throw the same exception on every rank.
+template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
+          class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
+class AmgPreconditioner
+    : public Ifpack2::Preconditioner<Scalar, LO, GO, Node>,
+      public Ifpack2::Details::CanChangeMatrix<Tpetra::RowMatrix<Scalar, LO, GO, Node>> {
+  static_assert(std::is_same_v<Scalar, double>, "Plinthos takes matrices of double");
+
+ public:
+  using map_type = Tpetra::Map<LO, GO, Node>;
+  using multivector_type = Tpetra::MultiVector<Scalar, LO, GO, Node>;
+  using row_matrix_type = Tpetra::RowMatrix<Scalar, LO, GO, Node>;
+
+  explicit AmgPreconditioner(const Teuchos::RCP<const row_matrix_type>& A,
+                             const Teuchos::ParameterList& params = {});
+  AmgPreconditioner(const AmgPreconditioner&) = delete;
+  AmgPreconditioner& operator=(const AmgPreconditioner&) = delete;
+  ~AmgPreconditioner() override;
+
+  /// Takes a solver's whole list, or the keys of its sublist `Preconditioner` at the top. Keys that
+  /// it leaves out keep their values. They take effect at the next compute().
+  void setParameters(const Teuchos::ParameterList& params) override;
+  void setMatrix(const Teuchos::RCP<const row_matrix_type>& A) override;
+  Teuchos::RCP<const row_matrix_type> getMatrix() const override;
+
+  /// Starts the back end.
+  void initialize() override;
+  /// Builds the hierarchy for the matrix as it is now, after initialize() if that is due.
+  void compute() override;
+  /// Y = beta·Y + alpha·M·X, where M approximates the inverse. X may be Y. There is no transpose.
+  void apply(const multivector_type& X, multivector_type& Y,
+             Teuchos::ETransp mode = Teuchos::NO_TRANS, Scalar alpha = 1,
+             Scalar beta = 0) const override;
+
+  Teuchos::RCP<const map_type> getDomainMap() const override;
+  Teuchos::RCP<const map_type> getRangeMap() const override;
+
+  bool isInitialized() const override { return is_initialized_; }
+  bool isComputed() const override { return is_computed_; }
+  int getNumInitialize() const override { return initializations_.calls; }
+  int getNumCompute() const override { return computations_.calls; }
+  int getNumApply() const override { return applications_.calls; }
+  double getInitializeTime() const override { return initializations_.seconds; }
+  double getComputeTime() const override { return computations_.seconds; }
+  double getApplyTime() const override { return applications_.seconds; }
+
+  std::string description() const override;
+  /// From VERB_MEDIUM on, adds the hierarchy.
+  void describe(Teuchos::FancyOStream& out,
+                Teuchos::EVerbosityLevel level = Teuchos::VERB_DEFAULT) const override;
+
+ private:
+  struct Usage {
+    int calls = 0;
+    double seconds = 0;
+
+    void add(double more) {
+      ++calls;
+      seconds += more;
+    }
+  };
+  struct State;
+
+  std::unique_ptr<State> state_;
+  bool is_initialized_ = false;
+  bool is_computed_ = false;
+  Usage initializations_;
+  Usage computations_;
+  mutable Usage applications_;
+};
+
+}  // namespace Plinthos

@@ -1,0 +1,17 @@
+// What differs between versions of Trilinos.
+#pragma once
+
+#include <TpetraCore_config.h>
+#include <Trilinos_version.h>
+
+#if TRILINOS_MAJOR_MINOR_VERSION < 130400
+/// The name of a method that tells of this rank's part: getNodeNumRows became getLocalNumRows.
+#define PLINTHOS_GET_LOCAL(What) getNode##What
+#else
+#define PLINTHOS_GET_LOCAL(What) getLocal##What
+#endif
+
+#if TRILINOS_MAJOR_VERSION < 14 && defined(TPETRA_ENABLE_DEPRECATED_CODE)
+/// Tpetra::RowMatrix also asks for its rows as Teuchos::ArrayView.
+#define PLINTHOS_HAS_ARRAY_VIEW_ROWS
+#endif

@@ -1,0 +1,75 @@
+// The solver that Belos's factory knows as "Plinthos".
+#pragma once
+
+#include <BelosSolverManager.hpp>
+#include <BelosTpetraAdapter.hpp>
+
+#include <memory>
+#include <string>
+
+namespace Plinthos {
+
+/// A Krylov method with aggregation AMG, both of which run wholly on the chosen back end.
+///
+/// Each solve() is for the matrix as it is then: the preconditioner is kept until the matrix or
+/// its parameters change. It is collective, and throws the same exception on every rank.
+template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
+          class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
+class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Scalar, LO, GO, Node>,
+                                                  Tpetra::Operator<Scalar, LO, GO, Node>> {
+  static_assert(std::is_same_v<Scalar, double>, "Plinthos takes matrices of double");
+
+ public:
+  using multivector_type = Tpetra::MultiVector<Scalar, LO, GO, Node>;
+  using operator_type = Tpetra::Operator<Scalar, LO, GO, Node>;
+  using problem_type = Belos::LinearProblem<Scalar, multivector_type, operator_type>;
+  using base_type = Belos::SolverManager<Scalar, multivector_type, operator_type>;
+
+  /// \param krylovMethod "CG", "GMRES" or "BiCGStab" fixes the method; "auto" leaves it open.
+  explicit SolverManager(const std::string& krylovMethod = "auto");
+  SolverManager(const Teuchos::RCP<problem_type>& problem,
+                const Teuchos::RCP<Teuchos::ParameterList>& params);
+  SolverManager(const SolverManager&) = delete;
+  SolverManager& operator=(const SolverManager&) = delete;
+  ~SolverManager() override;
+
+  Teuchos::RCP<base_type> clone() const override;
+
+  void setProblem(const Teuchos::RCP<problem_type>& problem) override;
+  const problem_type& getProblem() const override;
+
+  /// Keys that the list leaves out keep their values. A list that is refused changes nothing.
+  void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& params) override;
+  Teuchos::RCP<const Teuchos::ParameterList> getValidParameters() const override;
+  Teuchos::RCP<const Teuchos::ParameterList> getCurrentParameters() const override;
+
+  void reset(Belos::ResetType type) override;
+  Belos::ReturnType solve() override;
+
+  /// The largest recomputed, scaled residual of the last solve's right-hand sides.
+  Scalar achievedTol() const override;
+  /// The most iterations that one of them took.
+  int getNumIters() const override;
+  /// Whether one of them stagnated short of the tolerance.
+  bool isLOADetected() const override;
+
+  /// How many times a preconditioner has been built.
+  int getNumSetups() const;
+  /// Seconds of the last solve() in the check for a changed matrix.
+  double getCheckTime() const;
+  /// Seconds of the last solve() in loading the matrix and building the preconditioner.
+  double getSetupTime() const;
+  /// Seconds of the last solve() in iterating and moving vectors.
+  double getSolveTime() const;
+
+  std::string description() const override;
+  /// From VERB_MEDIUM on, adds the hierarchy, each outcome and the times.
+  void describe(Teuchos::FancyOStream& out,
+                Teuchos::EVerbosityLevel level = Teuchos::VERB_DEFAULT) const override;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace Plinthos

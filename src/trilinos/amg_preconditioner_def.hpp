@@ -1,0 +1,132 @@
+// The members of Plinthos::AmgPreconditioner.
+#pragma once
+
+#include "Plinthos_AmgPreconditioner.hpp"
+#include "trilinos/binding.hpp"
+#include "trilinos/configuration.hpp"
+#include "trilinos/parameters.hpp"
+
+namespace Plinthos {
+
+template <class S, class L, class G, class N>
+struct AmgPreconditioner<S, L, G, N>::State {
+  Teuchos::RCP<const row_matrix_type> matrix;
+  plinthos::Configuration configuration;
+  plinthos::UserData<map_type> user_data;
+  plinthos::Binding<map_type> binding;
+
+  const row_matrix_type& required_matrix() const {
+    if (matrix.is_null()) throw plinthos::InputError("there is no matrix: call setMatrix");
+    return *matrix;
+  }
+};
+
+template <class S, class L, class G, class N>
+AmgPreconditioner<S, L, G, N>::AmgPreconditioner(const Teuchos::RCP<const row_matrix_type>& A,
+                                                 const Teuchos::ParameterList& params)
+    : state_(std::make_unique<State>()) {
+  state_->matrix = A;
+  AmgPreconditioner::setParameters(params);
+}
+
+template <class S, class L, class G, class N>
+AmgPreconditioner<S, L, G, N>::~AmgPreconditioner() = default;
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& params) {
+  const plinthos::Configuration next = state_->configuration.with(plinthos::as_solver_list(params));
+  state_->user_data = plinthos::UserData<map_type>(next.list);
+  if (!next.builds_same_as(state_->configuration)) state_->binding.forget();
+  state_->configuration = next;
+}
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::setMatrix(const Teuchos::RCP<const row_matrix_type>& A) {
+  state_->matrix = A;
+  is_initialized_ = is_computed_ = false;
+}
+
+template <class S, class L, class G, class N>
+auto AmgPreconditioner<S, L, G, N>::getMatrix() const -> Teuchos::RCP<const row_matrix_type> {
+  return state_->matrix;
+}
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::initialize() {
+  const plinthos::Stopwatch watch;
+  is_initialized_ = is_computed_ = false;
+  state_->binding.start(state_->required_matrix(), state_->configuration.settings.backend);
+  is_initialized_ = true;
+  initializations_.add(watch.seconds());
+}
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::compute() {
+  if (!is_initialized_) initialize();
+  const plinthos::Stopwatch watch;
+  const plinthos::Configuration& configuration = state_->configuration;
+  const plinthos::Settings& settings = configuration.settings;
+  plinthos::Binding<map_type>& binding = state_->binding;
+  is_computed_ = false;
+  binding.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
+  binding.follow(*state_->matrix, settings.storage, false);
+  binding.build_preconditioner(settings.preconditioner, state_->user_data,
+                               plinthos::Role::fixed_operator);
+  is_computed_ = true;
+  computations_.add(watch.seconds());
+  if (settings.prints_hierarchy && binding.is_root() && !configuration.output.is_null()) {
+    *configuration.output << binding.engine().setup_report();
+  }
+}
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::apply(const multivector_type& X, multivector_type& Y,
+                                          Teuchos::ETransp mode, S alpha, S beta) const {
+  if (!is_computed_) throw plinthos::InputError("AmgPreconditioner: call compute before apply");
+  if (mode != Teuchos::NO_TRANS) {
+    throw plinthos::InputError(
+        "AmgPreconditioner has no transposed apply: build one for the transposed matrix");
+  }
+  const plinthos::Stopwatch watch;
+  const plinthos::Binding<map_type>& binding = state_->binding;
+  const auto cycle_into = [&](multivector_type& Z) {
+    plinthos::for_each_column(binding.comm(), X, binding.layout().range, Z, binding.layout().domain,
+                              [&](const S* r, S* z) { binding.engine().precondition(r, z); });
+  };
+  if (alpha == 1 && beta == 0) {
+    cycle_into(Y);
+  } else {
+    multivector_type Z(Y.getMap(), Y.getNumVectors(), false);
+    cycle_into(Z);
+    Y.update(alpha, Z, beta);
+  }
+  applications_.add(watch.seconds());
+}
+
+template <class S, class L, class G, class N>
+auto AmgPreconditioner<S, L, G, N>::getDomainMap() const -> Teuchos::RCP<const map_type> {
+  return state_->required_matrix().getRangeMap();
+}
+
+template <class S, class L, class G, class N>
+auto AmgPreconditioner<S, L, G, N>::getRangeMap() const -> Teuchos::RCP<const map_type> {
+  return state_->required_matrix().getDomainMap();
+}
+
+template <class S, class L, class G, class N>
+std::string AmgPreconditioner<S, L, G, N>::description() const {
+  if (!is_computed_) return "\"Plinthos::AmgPreconditioner\": {Computed: false}";
+  const plinthos::SetupReport& report = state_->binding.engine().setup_report();
+  return plinthos::text("\"Plinthos::AmgPreconditioner\": {Backend: ", report.backend,
+                        ", Method: ", report.method, ", Levels: ", report.levels.size(), '}');
+}
+
+template <class S, class L, class G, class N>
+void AmgPreconditioner<S, L, G, N>::describe(Teuchos::FancyOStream& out,
+                                             Teuchos::EVerbosityLevel level) const {
+  if (level == Teuchos::VERB_NONE || !state_->binding.is_root()) return;
+  out << description() << '\n';
+  if (level >= Teuchos::VERB_MEDIUM && is_computed_) out << state_->binding.engine().setup_report();
+}
+
+}  // namespace Plinthos

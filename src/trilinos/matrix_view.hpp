@@ -1,0 +1,144 @@
+// This rank's arrays of a Tpetra matrix, in host memory and without a copy where it has such.
+#pragma once
+
+#include <any>
+#include <array>
+#include <tuple>
+#include <vector>
+
+#include "Plinthos_BlockCrsOperator.hpp"
+#include "trilinos/local_blocks.hpp"
+#include "trilinos/numbering.hpp"
+
+namespace plinthos {
+
+template <class Map>
+struct MatrixView {
+  /// Its columns are positions in `block_columns`. `number_columns` adds their table.
+  MatrixInput input;
+  bool is_numbered = false;  ///< it has that table from the start
+  RCP<const Map> block_rows;
+  RCP<const Map> block_columns;
+  RCP<const Map> block_domain;
+  RCP<const Map> block_range;
+  /// The map of the scalar rows. Null for a BlockCrsMatrix, which does not keep one.
+  RCP<const Map> point_rows;
+  /// Where the matrix keeps its offsets, columns and values; null where these are our copies.
+  std::array<const void*, 3> addresses{};
+  /// Keep the arrays alive, and so their addresses unique, whatever becomes of the matrix.
+  std::any arrays;
+  std::shared_ptr<const std::vector<GlobalIndex>> column_table;
+
+  /// Collective.
+  RCP<const Map> scalar_rows() const {
+    return point_rows.is_null() ? point_map(*block_rows, input.block_size) : point_rows;
+  }
+
+  /// Collective.
+  void number_columns(const Communicator& comm) {
+    require_one_to_one(*block_rows);
+    if (is_numbered) return;
+    auto table = column_numbers(comm, block_rows, block_domain, *block_columns);
+    GlobalIndex position = 0;
+    const auto is_in_place = [&](GlobalIndex number) { return number == position++; };
+    if (std::all_of(table.begin(), table.end(), is_in_place)) return;
+    column_table = std::make_shared<const std::vector<GlobalIndex>>(std::move(table));
+    input.column_ids = column_table->data();
+    input.column_id_count = static_cast<Size>(column_table->size());
+  }
+
+  /// Whether the two have the very same maps and index arrays, whatever those hold.
+  bool shares_graph_with(const MatrixView& other) const {
+    const auto identity = [](const MatrixView& view) {
+      return std::tuple(view.block_rows.get(), view.block_columns.get(), view.block_domain.get(),
+                        view.block_range.get(), view.addresses[0], view.addresses[1],
+                        view.input.block_size);
+    };
+    return identity(*this) == identity(other);
+  }
+};
+
+namespace detail {
+
+/// `source` is a matrix of scalars, or the graph of a block matrix.
+template <class Map, class Source>
+MatrixView<Map> view_with_maps(const Source& source) {
+  MatrixView<Map> view;
+  view.block_rows = source.getRowMap();
+  view.block_columns = source.getColMap();
+  view.block_domain = source.getDomainMap();
+  view.block_range = source.getRangeMap();
+  view.input.rows = local_size(*view.block_rows);
+  return view;
+}
+
+template <class Map, class Graph, class Values>
+MatrixView<Map> view_arrays(const Graph& graph, const Values& values, int block_size) {
+  MatrixView<Map> view = view_with_maps<Map>(graph);
+  const auto local = graph.getLocalGraphHost();
+  view.input.block_size = block_size;
+  view.input.offsets = local.row_map.data();
+  view.input.columns = local.entries.data();
+  view.input.values = values.data();
+  view.addresses = {local.row_map.data(), local.entries.data(), values.data()};
+  view.arrays = std::pair(local, values);
+  return view;
+}
+
+template <class Map>
+MatrixView<Map> copy_rows(const RowMatrix<Map>& A) {
+  MatrixView<Map> view = view_with_maps<Map>(A);
+  const std::size_t longest = A.PLINTHOS_GET_LOCAL(MaxNumRowEntries)();
+  typename RowMatrix<Map>::nonconst_local_inds_host_view_type columns("columns", longest);
+  typename RowMatrix<Map>::nonconst_values_host_view_type values("values", longest);
+  const auto copy = std::make_shared<HostMatrix>();
+  for (Index row = 0; row < view.input.rows; ++row) {
+    std::size_t count = 0;
+    A.getLocalRowCopy(row, columns, values, count);
+    copy->columns.insert(copy->columns.end(), columns.data(), columns.data() + count);
+    copy->values.insert(copy->values.end(), values.data(), values.data() + count);
+    copy->offsets.push_back(static_cast<Index>(copy->columns.size()));
+  }
+  view.input = copy->input();
+  view.arrays = copy;
+  return view;
+}
+
+template <class Map, class BlockOperator>
+MatrixView<Map> view_operator(const BlockOperator& A) {
+  MatrixView<Map> view;
+  const std::shared_ptr<const LocalBlocks> blocks = A.getLocalBlocks();
+  view.input = blocks->input();
+  view.is_numbered = true;
+  view.block_rows = view.block_domain = view.block_range = A.getBlockRowMap();
+  view.block_columns = A.getBlockColMap();
+  view.addresses = {view.input.offsets.data, view.input.columns.data, view.input.values};
+  view.arrays = blocks;
+  return view;
+}
+
+}  // namespace detail
+
+/// Not collective: call it within Communicator::collectively.
+template <class Map>
+MatrixView<Map> view_of(const RowMatrix<Map>& A) {
+  if (!A.isFillComplete()) throw InputError("the matrix is open for filling: call fillComplete");
+  if (const auto* blocks = dynamic_cast<const BlockCrsMatrix<Map>*>(&A)) {
+    return detail::view_arrays<Map>(blocks->getCrsGraph(), blocks->getValuesHost(),
+                                    blocks->getBlockSize());
+  }
+  MatrixView<Map> view;
+  if (const auto* scalars = dynamic_cast<const CrsMatrix<Map>*>(&A)) {
+    view =
+        detail::view_arrays<Map>(*scalars->getCrsGraph(), scalars->getLocalMatrixHost().values, 1);
+  } else if (const auto* own =
+                 dynamic_cast<const TpetraClass<Plinthos::BlockCrsOperator, Map>*>(&A)) {
+    view = detail::view_operator<Map>(*own);
+  } else {
+    view = detail::copy_rows<Map>(A);
+  }
+  view.point_rows = A.getRowMap();
+  return view;
+}
+
+}  // namespace plinthos

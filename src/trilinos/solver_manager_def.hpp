@@ -1,0 +1,180 @@
+// The members of Plinthos::SolverManager.
+#pragma once
+
+#include "Plinthos_SolverManager.hpp"
+#include "trilinos/belos_solve.hpp"
+#include "trilinos/configuration.hpp"
+#include "trilinos/parameters.hpp"
+
+namespace Plinthos {
+
+template <class S, class L, class G, class N>
+struct SolverManager<S, L, G, N>::State {
+  using Map = Tpetra::Map<L, G, N>;
+
+  std::string krylov_method;
+  Teuchos::RCP<problem_type> problem;
+  plinthos::Configuration configuration;
+  plinthos::UserData<Map> user_data;
+  plinthos::Binding<Map> binding;
+  plinthos::SolveRecord record;
+  int setups = 0;
+
+  plinthos::SolveLog log() const {
+    return {binding.is_root() ? configuration.output.get() : nullptr, configuration.settings};
+  }
+
+  /// Brings the engine up to date with the problem's operator.
+  void prepare() {
+    const plinthos::Settings& settings = configuration.settings;
+    const operator_type& A = *problem->getOperator();
+    const auto* matrix = dynamic_cast<const plinthos::RowMatrix<Map>*>(&A);
+    if (matrix == nullptr && needs_amg()) {
+      throw plinthos::InputError(
+          "the operator is matrix-free, and multigrid needs its entries: give a Tpetra::RowMatrix, "
+          "or set a preconditioner on the Belos::LinearProblem");
+    }
+    binding.start(A, settings.backend);
+    if (matrix == nullptr) return binding.follow_matrix_free(A);
+    record.check_seconds = binding.follow(*matrix, settings.storage, settings.matrix_is_unchanged);
+    if (!needs_amg() || binding.has_preconditioner()) return;
+    binding.build_preconditioner(settings.preconditioner, user_data, plinthos::Role::inside_solver);
+    ++setups;
+    log().hierarchy(binding.engine().setup_report());
+  }
+
+  bool needs_amg() const { return !problem->isLeftPrec() && !problem->isRightPrec(); }
+};
+
+template <class S, class L, class G, class N>
+SolverManager<S, L, G, N>::SolverManager(const std::string& krylovMethod)
+    : state_(std::make_unique<State>()) {
+  state_->krylov_method = krylovMethod;
+  state_->configuration = state_->configuration.with_krylov_method(krylovMethod);
+}
+
+template <class S, class L, class G, class N>
+SolverManager<S, L, G, N>::SolverManager(const Teuchos::RCP<problem_type>& problem,
+                                         const Teuchos::RCP<Teuchos::ParameterList>& params)
+    : SolverManager() {
+  SolverManager::setParameters(params);
+  SolverManager::setProblem(problem);
+}
+
+template <class S, class L, class G, class N>
+SolverManager<S, L, G, N>::~SolverManager() = default;
+
+template <class S, class L, class G, class N>
+auto SolverManager<S, L, G, N>::clone() const -> Teuchos::RCP<base_type> {
+  return Teuchos::rcp(new SolverManager(state_->krylov_method));
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::setProblem(const Teuchos::RCP<problem_type>& problem) {
+  state_->problem = problem;
+}
+
+template <class S, class L, class G, class N>
+auto SolverManager<S, L, G, N>::getProblem() const -> const problem_type& {
+  if (state_->problem.is_null()) throw plinthos::InputError("there is no problem: call setProblem");
+  return *state_->problem;
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::setParameters(const Teuchos::RCP<Teuchos::ParameterList>& params) {
+  if (params.is_null()) return;
+  const plinthos::Configuration next =
+      state_->configuration.with(*params).with_krylov_method(state_->krylov_method);
+  state_->user_data = decltype(state_->user_data)(next.list);
+  if (!next.builds_same_as(state_->configuration)) state_->binding.forget();
+  state_->configuration = next;
+}
+
+template <class S, class L, class G, class N>
+Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getValidParameters() const {
+  return Teuchos::parameterList(plinthos::valid_parameters());
+}
+
+template <class S, class L, class G, class N>
+Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getCurrentParameters() const {
+  return Teuchos::parameterList(state_->configuration.list);
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::reset(Belos::ResetType type) {
+  if ((type & Belos::Problem) != 0 && !state_->problem.is_null()) state_->problem->setProblem();
+}
+
+template <class S, class L, class G, class N>
+Belos::ReturnType SolverManager<S, L, G, N>::solve() {
+  const problem_type& problem = getProblem();
+  if (problem.getOperator().is_null() || problem.getLHS().is_null() || problem.getRHS().is_null()) {
+    throw plinthos::InputError("the Belos::LinearProblem needs an operator, an X and a B");
+  }
+  plinthos::SolveRecord& record = state_->record = {};
+  const plinthos::Stopwatch preparing;
+  state_->prepare();
+  record.setup_seconds = preparing.seconds() - record.check_seconds;
+
+  const plinthos::Stopwatch solving;
+  record.columns = plinthos::solve_columns(state_->binding, problem,
+                                           state_->configuration.settings.krylov, state_->log());
+  record.solve_seconds = solving.seconds();
+  if (state_->needs_amg()) record.hierarchy = state_->binding.engine().setup_report();
+  state_->log().times(record);
+  return record.converged() ? Belos::Converged : Belos::Unconverged;
+}
+
+template <class S, class L, class G, class N>
+S SolverManager<S, L, G, N>::achievedTol() const {
+  return state_->record.residual();
+}
+
+template <class S, class L, class G, class N>
+int SolverManager<S, L, G, N>::getNumIters() const {
+  return state_->record.iterations();
+}
+
+template <class S, class L, class G, class N>
+bool SolverManager<S, L, G, N>::isLOADetected() const {
+  return state_->record.ended_by(plinthos::Status::stagnation);
+}
+
+template <class S, class L, class G, class N>
+int SolverManager<S, L, G, N>::getNumSetups() const {
+  return state_->setups;
+}
+
+template <class S, class L, class G, class N>
+double SolverManager<S, L, G, N>::getCheckTime() const {
+  return state_->record.check_seconds;
+}
+
+template <class S, class L, class G, class N>
+double SolverManager<S, L, G, N>::getSetupTime() const {
+  return state_->record.setup_seconds;
+}
+
+template <class S, class L, class G, class N>
+double SolverManager<S, L, G, N>::getSolveTime() const {
+  return state_->record.solve_seconds;
+}
+
+template <class S, class L, class G, class N>
+std::string SolverManager<S, L, G, N>::description() const {
+  const plinthos::KrylovOptions& krylov = state_->configuration.settings.krylov;
+  return plinthos::text("\"Plinthos::SolverManager\": {Krylov Method: ",
+                        state_->configuration.list.template get<std::string>("Krylov Method"),
+                        ", Convergence Tolerance: ", krylov.tolerance,
+                        ", Maximum Iterations: ", krylov.max_iterations, '}');
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::describe(Teuchos::FancyOStream& out,
+                                         Teuchos::EVerbosityLevel level) const {
+  if (level == Teuchos::VERB_NONE || !state_->binding.is_root()) return;
+  out << description() << '\n';
+  if (level >= Teuchos::VERB_MEDIUM && !state_->record.columns.empty()) out << state_->record;
+}
+
+}  // namespace Plinthos

@@ -1,0 +1,104 @@
+// How Tpetra's vectors reach the engine, whose own are laid out as the matrix's rows.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "trilinos/numbering.hpp"
+
+namespace plinthos {
+
+/// Moves vectors between a caller's map and the engine's. Where the two agree, nothing is copied.
+template <class Map>
+class Route {
+ public:
+  using Vectors = MultiVector<Map>;
+
+  Route() = default;
+  Route(const Communicator& comm, const RCP<const Map>& callers, const RCP<const Map>& engines)
+      : callers_(callers), engines_(engines) {
+    if (!are_same(comm, *callers, *engines)) import_ = Teuchos::rcp(new Import(callers, engines));
+  }
+
+  const RCP<const Map>& callers() const { return callers_; }
+  const RCP<const Map>& engines() const { return engines_; }
+
+  /// A view of `vectors`, or their copy on the engine's map.
+  Vectors inward(const Vectors& vectors) const {
+    if (import_.is_null()) return vectors;
+    Vectors moved(engines_, vectors.getNumVectors(), false);
+    moved.doImport(vectors, *import_, Tpetra::INSERT);
+    return moved;
+  }
+
+  /// Brings back what was written to the result of `inward(vectors)`.
+  void outward(const Vectors& moved, Vectors& vectors) const {
+    if (!import_.is_null()) vectors.doExport(moved, *import_, Tpetra::INSERT);
+  }
+
+  /// Not collective.
+  void require_fit(const Vectors& vectors, const char* name) const {
+    if (static_cast<Index>(vectors.getLocalLength()) == local_size(*callers_)) return;
+    throw InputError(text(name, " has ", vectors.getLocalLength(), " rows on this rank where ",
+                          local_size(*callers_), " are needed: make it on the operator's map"));
+  }
+
+ private:
+  using Import = Tpetra::Import<typename Map::local_ordinal_type, typename Map::global_ordinal_type,
+                                typename Map::node_type>;
+  RCP<const Map> callers_;
+  RCP<const Map> engines_;
+  RCP<const Import> import_;
+};
+
+/// The routes of an operator's two kinds of vector.
+template <class Map>
+struct VectorLayout {
+  Route<Map> domain;
+  Route<Map> range;
+
+  VectorLayout() = default;
+  VectorLayout(const Communicator& comm, const RCP<const Map>& row_map,
+               const RCP<const Map>& domain_map, const RCP<const Map>& range_map)
+      : domain(comm, domain_map, diagonal_map(comm, row_map, domain_map)) {
+    if (!have_same_ids(comm, *row_map, *range_map)) {
+      throw InputError("the matrix's range map must have the same ids as its row map");
+    }
+    range = Route<Map>(comm, range_map, row_map);
+  }
+
+  const RCP<const Map>& rows() const { return range.engines(); }
+};
+
+/// Whether a column of X is also one of Y. Not collective.
+template <class Vectors>
+bool share_a_column(const Vectors& X, const Vectors& Y) {
+  std::vector<const double*> starts(X.getNumVectors());
+  for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = X.getData(j).get();
+  for (std::size_t j = 0; j < Y.getNumVectors(); ++j) {
+    if (std::find(starts.begin(), starts.end(), Y.getData(j).get()) != starts.end()) return true;
+  }
+  return false;
+}
+
+/// Calls work(x, y) for each column of X and Y, laid out for the engine. X and Y may overlap.
+template <class Map, class Work>
+void for_each_column(const Communicator& comm, const MultiVector<Map>& X, const Route<Map>& from,
+                     MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
+  comm.collectively([&] {
+    from.require_fit(X, "the input vector");
+    to.require_fit(Y, "the result vector");
+    if (X.getNumVectors() == Y.getNumVectors()) return;
+    throw InputError(text("the input has ", X.getNumVectors(), " columns and the result has ",
+                          Y.getNumVectors(), ": give both the same number"));
+  });
+  MultiVector<Map> inputs = from.inward(X);
+  MultiVector<Map> results = to.inward(Y);
+  if (share_a_column(inputs, results)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
+  for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
+    work(inputs.getData(j).get(), results.getDataNonConst(j).get());
+  }
+  to.outward(results, Y);
+}
+
+}  // namespace plinthos

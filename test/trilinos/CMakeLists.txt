@@ -1,0 +1,14 @@
+plinthos_test(parameters SOURCES parameters.cpp fingerprint.cpp)
+target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
+
+plinthos_test(trilinos SOURCES models.cpp solvers.cpp operator.cpp ways_in.cpp
+              BOTH_BACKENDS RANKS 1 2 3 4)
+
+# Optimising Tpetra's headers takes longer than these tests run.
+target_compile_options(test_parameters PRIVATE -O0)
+target_compile_options(test_trilinos PRIVATE -O0)
+
+add_executable(write_parameter_docs EXCLUDE_FROM_ALL write_parameter_docs.cpp)
+target_link_libraries(write_parameter_docs PRIVATE plinthos)
+add_custom_target(parameter_docs
+                  COMMAND write_parameter_docs > ${PROJECT_SOURCE_DIR}/docs/parameters.md)
