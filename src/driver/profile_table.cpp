@@ -48,6 +48,11 @@ std::string profile_table(const Entries& entries) {
               [](const ProfileEntry& a, const ProfileEntry& b) { return a.seconds > b.seconds; });
     for (const ProfileEntry& entry : phase) table += row(entry, "    " + entry.kernel);
   }
+  Entries outermost = entries;
+  for (ProfileEntry& entry : outermost) entry.phase = entry.phase.substr(0, entry.phase.find('/'));
+  for (const Entries& phase : by_phase(outermost)) {
+    table += row(sum(phase), "all of " + phase.front().phase);
+  }
   return table + row(whole, "all kernels");
 }
 
