@@ -45,7 +45,11 @@ Configuration Configuration::with_krylov_method(const std::string& name) const {
 
 bool Configuration::builds_same_as(const Configuration& other) const {
   const auto same = [&](const char* name) {
-    return Teuchos::haveSameValues(list.sublist(name), other.list.sublist(name));
+    Teuchos::ParameterList mine = list.sublist(name);
+    Teuchos::ParameterList theirs = other.list.sublist(name);
+    // It is chosen for each solve, and a change must not throw away what it asks to keep.
+    for (auto* sublist : {&mine, &theirs}) sublist->remove("reuse: type", false);
+    return Teuchos::haveSameValues(mine, theirs);
   };
   return settings.backend == other.settings.backend && same("Storage") && same("Preconditioner");
 }

@@ -1,5 +1,7 @@
 // BlockCrsOperator, against Tpetra's own matrices.
-#include <Ifpack2_Factory.hpp>
+
+// Ifpack2_Factory.hpp would bring in a header of Kokkos Kernels 3.4 that Clang 19 rejects.
+#include <Ifpack2_Details_Factory_decl.hpp>
 
 #include "models.hpp"
 
@@ -134,7 +136,8 @@ TEST(BlockCrsOperator, Ifpack2TreatsItAsATpetraMatrix) {
            {"SCHWARZ", {}}}) {
     const auto preconditioned = [&, &type = type,
                                  &list = list](const RCP<const RowMatrix>& matrix) {
-      const auto M = Ifpack2::Factory::create<RowMatrix>(type, matrix);
+      const auto M =
+          Ifpack2::Details::Factory<double, int, GO, Map::node_type>().create(type, matrix);
       M->setParameters(list);
       M->initialize();
       M->compute();

@@ -176,6 +176,10 @@ TEST(Manager, FollowsTheMatrixAndRebuildsOnlyThen) {
   EXPECT_EQ(setups_after_solving(*A), 1);
   solver.setParameters(rcp(new ParameterList(parameters()->set("Maximum Iterations", 99))));
   EXPECT_EQ(setups_after_solving(*A), 1);
+  const auto reusing = parameters();
+  reusing->sublist("Preconditioner").set("reuse: type", "tP");
+  solver.setParameters(reusing);
+  EXPECT_EQ(setups_after_solving(*A), 1);
   set_last_diagonal(*A, 40);
   EXPECT_EQ(setups_after_solving(*A), 2);
 
