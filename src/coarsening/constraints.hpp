@@ -8,8 +8,9 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// A fixed unknown is alone in its row. It counts with F.
-enum class Kind : Index { free, constraint, fixed };
+/// A fixed unknown is alone in its row, and belongs to neither field. In this order, A is about
+/// block lower triangular but for G.
+enum class Kind : Index { fixed, free, constraint };
 
 /// What the unknowns of a scalar matrix are.
 struct Fields {

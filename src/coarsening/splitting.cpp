@@ -22,8 +22,7 @@ Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind
              double own = 0;
              for (Index k = a.begin(i); k < a.end(i); ++k) {
                const Index j = a.columns[k];
-               if ((kind[i] == Kind::constraint) == (kind[j] == Kind::constraint))
-                 sum += fabs(a.values[k]);
+               if (kind[i] == kind[j]) sum += fabs(a.values[k]);
                if (j == i) own = a.values[k];
              }
              to[i] = sum <= negligible * mass[i]
@@ -37,8 +36,7 @@ Matrix upper_factor(const Exec& exec, const Matrix& A, const Kind* kind, const d
   const Array<double> diagonal = field_diagonal(exec, A, kind, mass);
   Matrix upper =
       filter(exec, A, [=, column = A.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
-        return column[k] == i ||
-               (kind[i] != Kind::constraint && kind[column[k]] == Kind::constraint);
+        return column[k] == i || (kind[i] == Kind::free && kind[column[k]] == Kind::constraint);
       });
   for_each(
       exec, "upper factor", A.rows,
@@ -61,7 +59,7 @@ Splitting split(const Exec& exec, const Matrix& A, const Fields& fields,
   const Kind* kind = kinds.data();
   splitting.fields = filter(
       exec, lower, [=, column = lower.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
-        return (kind[i] == Kind::constraint) == (kind[column[k]] == Kind::constraint);
+        return kind[i] == kind[column[k]];
       });
   splitting.diagonal = field_diagonal(exec, splitting.fields, kind, mass.data());
   return splitting;
@@ -97,9 +95,11 @@ Matrix field_prolongator(const Exec& exec, const Splitting& splitting, const Fie
            });
   Matrix T = ungroup(exec, blocks);
   if (damping == 0) return T;
+  // The ℓ1 sums overestimate the spectral radius of a typical field by about this much.
+  constexpr double slack = 1.3;
   return smooth_prolongator(exec, splitting.fields,
                             diagonal_power(exec, splitting.diagonal, 1, -1, true), T,
-                            damping / overweight, false);
+                            damping * slack / overweight, false);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

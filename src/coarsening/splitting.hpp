@@ -8,7 +8,7 @@
 namespace plinthos::PLINTHOS_BACKEND {
 
 struct Splitting {
-  Matrix fields;  ///< [F 0; 0 S]
+  Matrix fields;  ///< [F 0; 0 S], and the diagonal of the fixed unknowns
   Matrix upper;   ///< [I −D⁻¹G; 0 I]
   /// D, and its like for S: a row's ℓ1 sum over 1.5 with the sign of its diagonal, or a fixed row's
   /// diagonal itself. It is zero where the row is only rounding error.

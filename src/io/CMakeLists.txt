@@ -1,2 +1,2 @@
-target_sources(plinthos PRIVATE ../sparse/host_matrix.cpp line_reader.cpp matrix_market.cpp
+target_sources(plinthos PRIVATE  line_reader.cpp matrix_market.cpp
                                 number.cpp output_file.cpp system_files.cpp)

@@ -33,7 +33,9 @@ class Cg : public Method {
       // Curvature of both signs means that the matrix is not definite.
       const double curvature = scalars.pq_pr.at[0];
       if (is_first) is_positive_ = curvature > 0;
-      if (const auto verdict = monitor.record(std::sqrt(scalars.rr.at[0]), r)) return verdict;
+      const double preconditioned_norm = std::sqrt(std::abs(scalars.pq_pr.at[1]));
+      if (const auto verdict = monitor.record(std::sqrt(scalars.rr.at[0]), r, preconditioned_norm))
+        return verdict;
       if (curvature == 0 || is_positive_ != (curvature > 0)) return Status::breakdown;
     }
   }

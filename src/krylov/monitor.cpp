@@ -26,7 +26,7 @@ void Monitor::start_run(double euclidean_norm, double target) {
   target_ = target;
 }
 
-std::optional<Status> Monitor::record(double share, const double* r) {
+std::optional<Status> Monitor::record(double share, const double* r, std::optional<double> error) {
   if (!std::isfinite(run_start_ * share)) return Status::breakdown;
   Norms& norms = norms_.emplace_back(measure_(r, share));
   for (double& norm : norms) norm *= run_start_;
@@ -37,15 +37,16 @@ std::optional<Status> Monitor::record(double share, const double* r) {
   if (residual <= target_) return Status::converged;
   if (is_out_of_iterations()) return Status::iteration_limit;
   if (!options_.detects_stalls) return {};
-  // CG's residual often rises before it falls, so gains count from the peak of the first window.
+  // That may rise before it falls, so gains count from the peak of the first window.
+  const double measure = error ? run_start_ * *error : residual;
   const int done = static_cast<int>(best_.size());
   const int window = patience_.window;
   if (done < window) {
-    best_.push_back(residual);
-    best_.front() = std::max(best_.front(), residual);
+    best_.push_back(measure);
+    best_.front() = std::max(best_.front(), measure);
     return {};
   }
-  best_.push_back(std::min(best_.back(), residual));
+  best_.push_back(std::min(best_.back(), measure));
   if (done % window == 0 && best_.back() * patience_.least_gain > best_[done - window])
     return Status::stagnation;
   return {};

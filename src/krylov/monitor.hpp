@@ -41,7 +41,8 @@ class Monitor {
   void start_run(double euclidean_norm, double target);
   /// Counts an iteration that left r, with norm `share`, of the run's normalised first residual.
   /// Returns why the run should end, if it should; `converged` is only the iteration's claim.
-  std::optional<Status> record(double share, const double* r);
+  /// A method whose residual may rise while it gains gives a steadier measure of its error too.
+  std::optional<Status> record(double share, const double* r, std::optional<double> error = {});
   void end_run(const Norms& recomputed) { norms_.back() = recomputed; }
 
  private:

@@ -21,9 +21,10 @@ int Recipe::matchings() const {
 }
 
 double Recipe::strength_threshold(int level, int block_size) const {
-  const bool is_coarse_scalar = family == Family::definite && block_size == 1 && level > 0;
-  return options.coarsening.strength_threshold.value_or(is_coarse_scalar ? tune("THETA1", 0.4)
-                                                                         : tune("THETA0", 0.25));
+  const bool is_choosy = family == Family::saddle_point ||
+                         (family == Family::definite && block_size == 1 && level > 0);
+  return options.coarsening.strength_threshold.value_or(is_choosy ? tune("THETA1", 0.4)
+                                                                  : tune("THETA0", 0.25));
 }
 
 double Recipe::relative_damping() const {

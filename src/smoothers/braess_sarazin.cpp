@@ -1,17 +1,18 @@
 // Scaled, D is the identity, and the sweep's matrix is [I 0; B I]·[I 0; 0 S]·[I G; 0 I].
 #include "smoothers/braess_sarazin.hpp"
 
-#include "exec/tune.hpp"
 #include "smoothers/polynomial.hpp"
 #include "sparse/filter.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// [0 0; B 0]
+constexpr int schur_steps = 4;
+
+/// [0 0; B 0], and the columns of the fixed unknowns
 Matrix lower_block(const Exec& exec, const Matrix& A, const Kind* kind) {
   return filter(exec, A, [=, column = A.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
-    return kind[i] == Kind::constraint && kind[column[k]] != Kind::constraint;
+    return kind[column[k]] < kind[i];
   });
 }
 
@@ -37,7 +38,7 @@ class BraessSarazin : public Smoother<V> {
                 const Splitting& splitting, const Scaling& scaling, Sweeps sweeps)
       : A_(packed),
         sweeps_(sweeps),
-        weights_(tune("INNER", 3), 1),
+        weights_(schur_steps, 1),
         rhs_(exec, A.rows),
         inner_(exec, A.rows) {
     const Kind* kind = fields.kinds.data();

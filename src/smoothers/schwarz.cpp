@@ -4,7 +4,7 @@
 
 #include "coarsening/pairwise.hpp"
 #include "comm/sums.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/dense.hpp"
 #include "sparse/filter.hpp"
 #include "sparse/pattern.hpp"
@@ -153,8 +153,7 @@ Matrix patch_inverses(const Exec& exec, const Matrix& A, const Patches& patches)
 Schwarz::Schwarz(const Exec& exec, const Matrix& A) : exec_(exec) {
   const Phase phase(exec, "schwarz");
   const double unknowns = static_cast<double>(A.global_unknowns() + 1) / A.comm().size();
-  const double limit =
-      std::clamp(std::sqrt(tune("BUDGET", 2e9) / unknowns), 48.0, tune("PATCH", 500.0));
+  const double limit = std::clamp(std::sqrt(2e9 / unknowns), 48.0, 500.0);
   inverse_ = patch_inverses(exec, A,
                             grow_patches(exec, A, larger(static_cast<Index>(limit / A.height), 1)));
   packed_ = pack(exec, inverse_, Storage::fp64, {}, {StorageFormat::csr, StorageFormat::csr});

@@ -30,19 +30,27 @@ bool sets_method(const PreconditionerOptions& options) {
          multigrid.cycle != CycleType::automatic || multigrid.max_levels == 1;
 }
 
+/// Hard problems lose much at each restart, so their cycles are as long as 4 GB of vectors allow.
+int affordable_restart(const MatrixFacts& facts) {
+  const GlobalIndex unknowns =
+      facts.positive_diagonals + facts.negative_diagonals + facts.zero_diagonals;
+  return static_cast<int>(std::clamp<GlobalIndex>(250'000'000 / (unknowns + 1), 50, 400));
+}
+
 /// The rungs that there are, for one matrix and one set of options.
 class Catalogue {
  public:
   Catalogue(const MatrixFacts& facts, const MultigridOptions& options, Role role)
       : base_{Family::definite, facts.negative_diagonals > 0 ? -1 : 1, role == Role::fixed_operator,
-              options} {}
+              options},
+        long_restart_(affordable_restart(facts)) {}
 
   Rung definite() const {
     return {Technique::multigrid,
             base_,
             base_.is_symmetric() ? KrylovMethod::cg : KrylovMethod::gmres,
             30,
-            {80, 4}};
+            {80, 10}};
   }
   Rung ordinary() const {
     return {Technique::multigrid,
@@ -56,27 +64,26 @@ class Catalogue {
         {Technique::multigrid, of(Family::nonsymmetric), KrylovMethod::gmres, 30, {30, 5}});
   }
   Rung monolithic() const {
-    return {Technique::multigrid,     of(Family::saddle_point), KrylovMethod::gmres, 50, {30, 10},
+    return {Technique::multigrid,     of(Family::saddle_point), KrylovMethod::gmres, 50, {50, 10},
             Precondition::constraints};
   }
   Rung simple() const {
     return widened({Technique::simple,
                     of(Family::nonsymmetric),
                     KrylovMethod::gmres,
-                    100,
-                    {50, 10},
+                    long_restart_,
+                    {80, 10},
                     Precondition::constraints});
   }
   Rung schwarz() const {
-    return {Technique::schwarz, base_, KrylovMethod::gmres, 100, any_progress};
+    return {Technique::schwarz, base_, KrylovMethod::gmres, long_restart_, any_progress};
   }
   Rung definite_with_schwarz() const {
     return widened({Technique::multigrid_with_schwarz,
                     base_,
                     KrylovMethod::gmres,
-                    100,
-                    {100, 2},
-                    Precondition::stall});
+                    long_restart_,
+                    {long_restart_, 1.5}});
   }
 
   static Rung widened(Rung rung) {
@@ -93,6 +100,7 @@ class Catalogue {
   }
 
   Recipe base_;
+  int long_restart_;
 };
 
 Rung only(Precondition when, Rung rung) {

@@ -34,7 +34,7 @@ struct SolveReport {
   std::vector<std::string> notes;  ///< each change of method, and what to try after a failure
   double seconds = 0;              ///< from b in the back end's memory to the checked x there
   double transfer_seconds = 0;     ///< bringing b and x there, and x back
-  Size peak_bytes = 0;             ///< the most back-end memory that this engine has held
+  Size peak_bytes = 0;             ///< the most back-end memory held since the last setup began
   Traffic traffic;                 ///< of this rank
 
   bool converged() const { return status == Status::converged; }

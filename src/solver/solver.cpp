@@ -95,8 +95,7 @@ std::size_t Solver::next_rung(std::size_t from, std::optional<Status> failure) {
         return failure && options_.multigrid.precision == Precision::automatic &&
                preconditioner().description().storage <= suspect;
       }
-      case Precondition::stall:
-        return failure == Status::stagnation;
+
       case Precondition::breakdown:
         return failure == Status::breakdown;
       case Precondition::always:

@@ -1,4 +1,4 @@
-target_sources(plinthos PRIVATE ../solver/option_row.cpp ../solver/option_table.cpp)
+
 target_sources(plinthos PRIVATE
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp fingerprint.cpp instantiations.cpp
   local_blocks.cpp parameters.cpp solve_record.cpp stencil_matrix.cpp)
