@@ -32,6 +32,7 @@ Gauge::Gauge(const Exec& exec, const Communicator& comm, Size size, const NormOp
     throw InputError(text("a norm for each of ", options.components, " components does not fit ",
                           size, " rows"));
   }
+  units_.assign(options.components, 1);
   if (!options.is_euclidean()) parts_ = {exec, divide_up(options.components, at_once)};
 }
 
@@ -48,8 +49,10 @@ Norms Gauge::operator()(const double* x, double euclidean_norm) {
   Norms norms =
       comm_.reduce(download(exec_, reinterpret_cast<const double*>(parts_.data()), components),
                    is_max ? Reduction::max : Reduction::sum);
-  for (double& norm : norms)
-    norm = euclidean_norm * (options_.type == NormType::l2 ? std::sqrt(norm) : norm);
+  for (int c = 0; c < components; ++c) {
+    const double norm = options_.type == NormType::l2 ? std::sqrt(norms[c]) : norms[c];
+    norms[c] = norm * (euclidean_norm / units_[c]);
+  }
   return norms;
 }
 

@@ -16,6 +16,8 @@ class Gauge {
   /// The norms of x. Its Euclidean norm, given, keeps the sums in range, or is the whole answer.
   Norms operator()(const double* x, double euclidean_norm);
   Norms operator()(const double* x) { return (*this)(x, euclidean(x)); }
+  /// Later norms are counted in these units.
+  void set_units(Norms units) { units_ = std::move(units); }
 
   static constexpr int components_at_once = 8;
 
@@ -24,6 +26,7 @@ class Gauge {
   const Communicator& comm_;
   Size size_;
   NormOptions options_;
+  Norms units_;
   Norm euclidean_;
   Array<Values<components_at_once>> parts_;
 };

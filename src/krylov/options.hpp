@@ -9,11 +9,12 @@ namespace plinthos {
 /// `stationary` repeats x += M·(b − Ax): the preconditioner is the solver.
 enum class KrylovMethod { automatic, cg, gmres, bicgstab, stationary };
 
-/// What the tolerance is relative to. `spread` is OpenFOAM's ‖Ax₀ − Ax̄‖ + ‖b − Ax̄‖, where x̄ is the
-/// constant vector with the mean of x₀.
-enum class ResidualScale { rhs, initial_residual, largest_residual, spread, none };
+/// What the tolerance is relative to.
+enum class ResidualScale { rhs, initial_residual, largest_residual, none };
 
-enum class NormType { l2, l1, max };
+/// `scaled_l1` is OpenFOAM's: within a solve, the L1 norm over ‖Ax₀ − Ax̄‖₁ + ‖b − Ax̄‖₁, where x̄ is
+/// the constant vector with the mean of x₀.
+enum class NormType { l2, l1, max, scaled_l1 };
 
 struct NormOptions {
   NormType type = NormType::l2;

@@ -37,6 +37,7 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     copy_items(exec, r_.data(), b, system.size);
     norm_ = b_norm;
   }
+  if (options.norm.type == NormType::scaled_l1) gauge_.set_units(spread());
   norms_ = gauge_(r_.data(), norm_);
   monitor_.emplace(options, Criterion(options, scales(b_norm)), norms_, std::ref(gauge_),
                    std::move(progress));
@@ -44,19 +45,22 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
 
 Norms Refinement::scales(double b_norm) {
   if (options_.scale == ResidualScale::none) return Norms(norms_.size(), 1);
-  if (options_.scale == ResidualScale::rhs) return gauge_(b_, b_norm);
-  if (options_.scale != ResidualScale::spread) return norms_;
+  return options_.scale == ResidualScale::rhs ? gauge_(b_, b_norm) : norms_;
+}
+
+Norms Refinement::spread() {
+  constexpr double least = 1e-20;  // as in OpenFOAM
   // With d = b − Ax̄, Ax₀ − Ax̄ is d − r.
   const Exec& exec = system_.exec;
   Array<double> d(exec, system_.size);
   fill_with_mean(exec, system_.comm, system_.size, x_.data(), trial_.data());
   system_.matrix(trial_.data(), d.data());
   combine<double>(exec, system_.size, d.data(), 1, b_, -1, d.data());
-  Norms spread = gauge_(d.data());
+  Norms sum = gauge_(d.data());
   combine<double>(exec, system_.size, d.data(), 1, d.data(), -1, r_.data());
   const Norms rest = gauge_(d.data());
-  for (std::size_t c = 0; c < spread.size(); ++c) spread[c] += rest[c];
-  return spread;
+  for (std::size_t c = 0; c < sum.size(); ++c) sum[c] += rest[c] + least;
+  return sum;
 }
 
 double Refinement::recompute(const double* x) {

@@ -32,6 +32,8 @@ class Refinement {
   double recompute(const double* x);
   /// What the tolerance is relative to, at the start.
   Norms scales(double b_norm);
+  /// The units of NormType::scaled_l1.
+  Norms spread();
   /// Takes the correction in trial_ if that is a gain, or if it must. Returns whether it did.
   bool try_correction(bool must);
 
