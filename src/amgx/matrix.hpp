@@ -1,0 +1,99 @@
+#pragma once
+
+#include "amgx/numbering.hpp"
+#include "amgx/vector.hpp"
+
+namespace plinthos::amgx {
+
+/// A caller's values, in any kind of memory.
+struct Coefficients {
+  const void* values = nullptr;
+  const void* diagonal = nullptr;
+  bool are_floats = false;
+  bool are_column_major = false;
+};
+
+/// A caller's rows, in any kind of memory.
+struct Upload {
+  int rows = 0;
+  int entries = 0;
+  int block_height = 1;
+  int block_width = 1;
+  const int* offsets = nullptr;
+  IntegerArray columns;
+  Coefficients coefficients;
+};
+
+/// One upload, in the back end's memory. A separate diagonal block has become the last of its row.
+struct StoredMatrix {
+  int rows = 0;
+  int given_entries = 0;
+  int block_size = 1;
+  bool has_separate_diagonal = false;
+  Numbering numbering;
+  Buffer<Index> offsets;
+  Buffer<Index> narrow_columns;
+  Buffer<GlobalIndex> wide_columns;
+  Buffer<double> values;
+  Size revision = 0;  ///< of the values
+
+  Size unknowns() const { return Size{rows} * block_size; }
+  MatrixInput input() const;
+  /// Throws unless the vector has a row for each unknown.
+  void check_fits(const Vector& vector, const char* name) const;
+};
+
+/// An engine that borrows a stored matrix.
+struct Binding {
+  std::shared_ptr<const StoredMatrix> stored;
+  std::unique_ptr<Engine> engine;
+  Size revision = 0;
+
+  /// Collective: tells the engine of new values. Returns whether there were any.
+  bool catch_up();
+};
+
+class Matrix : public Resident {
+ public:
+  static constexpr const char* kind = "matrix";
+  using Resident::Resident;
+
+  /// The caller's values, as this matrix's mode and configuration say that they are laid out.
+  Coefficients coefficients(const void* values, const void* diagonal) const;
+
+  /// These are collective if the matrix is distributed.
+  void upload(const Upload& upload, Numbering numbering);
+  void upload(const HostMatrix& matrix, Numbering numbering);
+  void replace(int rows, int entries, const Coefficients& coefficients);
+  /// y = βy + α·A·x
+  void multiply(double alpha, const Vector& x, double beta, Vector& y);
+  /// This rank's rows, with the engine's global columns.
+  HostMatrix on_host() const;
+  /// The engine that checked the upload, if no solver has taken it yet, and else a new one.
+  std::unique_ptr<Binding> take_binding();
+  Engine& engine();
+
+  /// Throws before the first upload.
+  const std::shared_ptr<StoredMatrix>& stored() const;
+  const StoredMatrix& stored_or_empty() const;
+  const Communicator& ranks() const {
+    return resources_->ranks(stored()->numbering.is_distributed);
+  }
+
+  /// For the next upload with local columns.
+  std::optional<HaloMaps> maps;
+
+ private:
+  void store_pattern(const Upload& upload, StoredMatrix& stored) const;
+  void store_pattern_with_diagonal(const Upload& upload, StoredMatrix& stored) const;
+  void store_values(const Coefficients& coefficients, StoredMatrix& stored) const;
+  HostArray<GlobalIndex> columns_to_host(IntegerArray columns, Size count) const;
+
+  std::shared_ptr<StoredMatrix> stored_;
+  std::unique_ptr<Binding> binding_;
+};
+
+/// Turns row-major square blocks into column-major ones, and back.
+void transpose_blocks(HostArray<double>& values, int block_size);
+
+}  // namespace plinthos::amgx

@@ -1,0 +1,49 @@
+// AMGX's ways to spread rows over ranks. The engine has one: consecutive rows, in rank order.
+#pragma once
+
+#include <vector>
+
+#include "amgx/calls.hpp"
+#include "comm/communicator.hpp"
+#include "sparse/host_matrix.hpp"
+
+namespace plinthos::amgx {
+
+struct Numbering {
+  bool is_distributed = false;
+  GlobalIndex first_row = 0;
+  GlobalIndex global_rows = 0;
+  /// The engine's column for each of the caller's. Empty where they are the same.
+  std::vector<GlobalIndex> ids;
+
+  /// The caller's column for each of this rank's rows.
+  std::vector<GlobalIndex> own_columns(int rows) const;
+};
+
+struct Distribution : Object {
+  static constexpr const char* kind = "distribution";
+
+  AMGX_DIST_PARTITION_INFO form = AMGX_DIST_PARTITION_VECTOR;
+  const void* data = nullptr;
+  bool is_wide = true;
+};
+
+/// For each rank, the local rows that it needs, and the local columns that it supplies.
+struct HaloMaps {
+  std::vector<std::vector<int>> sends;
+  std::vector<std::vector<int>> receives;
+};
+
+// All that follow are collective, and fail on every rank alike.
+
+Numbering consecutive(const Communicator& ranks, int rows);
+/// For global columns.
+Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_rows,
+                      const Distribution& distribution);
+/// For local columns.
+Numbering mapped(const Communicator& ranks, int rows, const HaloMaps& maps);
+
+/// Gives the matrix local columns, with other ranks' after its own, and returns their maps.
+HaloMaps localize(const Communicator& ranks, const Numbering& numbering, HostMatrix& matrix);
+
+}  // namespace plinthos::amgx

@@ -1,0 +1,131 @@
+#include "amgx/solver.hpp"
+
+#include "amgx/files.hpp"
+#include "amgx/statistics.hpp"
+#include "exec/stopwatch.hpp"
+
+namespace plinthos::amgx {
+namespace {
+
+AMGX_SOLVE_STATUS status_of(const Plan& plan, const SolveReport& report) {
+  if (report.status == Status::breakdown) return AMGX_SOLVE_DIVERGED;
+  // Unmonitored, AMGX calls a Krylov method's iterations a success, but not cycles or sweeps.
+  const bool is_success = plan.is_monitored ? report.converged() : plan.role == Role::inside_solver;
+  return is_success ? AMGX_SOLVE_SUCCESS : AMGX_SOLVE_NOT_CONVERGED;
+}
+
+}  // namespace
+
+Solver::Solver(std::shared_ptr<Resources> resources, AMGX_Mode mode, Config config)
+    : Resident(std::move(resources), mode),
+      config_(std::move(config)),
+      plan_(make_plan(config_, 1)),
+      dump_path_(own_setting(config_, "plinthos_dump", "PLINTHOS_DUMP")) {}
+
+void Solver::setup(std::shared_ptr<Matrix> matrix) {
+  build(std::move(matrix), Reuse::none);
+}
+
+void Solver::resetup(std::shared_ptr<Matrix> matrix) {
+  const bool keeps_structure = preconditioner_scope(config_).flag("structure_reuse_levels");
+  build(std::move(matrix), keeps_structure ? Reuse::transfers : Reuse::none);
+}
+
+void Solver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
+  std::unique_ptr<Binding> binding = std::move(binding_);
+  matrix_ = std::move(matrix);
+  if (!binding || binding->stored != matrix_->stored()) {
+    binding.reset();
+    binding = matrix_->take_binding();
+    plan_ = make_plan(config_, binding->stored->block_size);
+    reuse = Reuse::none;
+  }
+  if (!std::exchange(has_introduced_itself_, true)) say(introduction(config_, plan_));
+  binding->catch_up();
+  plan_.options.preconditioner.reuse = reuse;
+  binding->engine->setup(plan_.options.preconditioner, {}, plan_.role);
+  binding_ = std::move(binding);
+  if (reuse != Reuse::full) say(setup_statistics(config_, binding_->engine->setup_report()));
+}
+
+void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, bool guess_is_zero) {
+  status_ = AMGX_SOLVE_FAILED;
+  report_ = {};
+  if (!binding_) throw InputError("the solver has not been set up: call AMGX_solver_setup first");
+  const StoredMatrix& A = *matrix_->stored();
+  std::shared_ptr<Vector> b;
+  std::shared_ptr<Vector> x;
+  matrix_->ranks().collectively([&] {
+    b = find<Vector>(b_handle);
+    x = find<Vector>(x_handle);
+    A.check_fits(*b, "the right-hand side");
+    if (guess_is_zero || x->size() == 0) x->resize(A.rows, A.block_size);
+    A.check_fits(*x, "the solution");
+  });
+  if (binding_->stored.get() != &A || binding_->revision != A.revision) build(matrix_, Reuse::full);
+  if (!dump_path_.empty()) dump(*b, guess_is_zero ? nullptr : x.get());
+  iterate(*b, *x, guess_is_zero);
+  status_ = status_of(plan_, report_);
+  say(solve_statistics(config_, binding_->engine->setup_report(), report_));
+}
+
+void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
+  Engine& engine = *binding_->engine;
+  const KrylovOptions& options = plan_.options.krylov;
+  const bool is_one_cycle = plan_.role == Role::fixed_operator && options.max_iterations == 1;
+  if (is_one_cycle && guess_is_zero && !plan_.is_monitored) {  // no residual is needed
+    const Stopwatch clock;
+    engine.precondition(b.data(), x.data());
+    report_.iterations = 1;
+    report_.seconds = clock.seconds();
+    return;
+  }
+  SolveRequest request;
+  request.size = b.size();
+  request.b = b.data();
+  request.x = x.data();
+  request.guess_is_zero = guess_is_zero;
+  report_ = engine.solve(request, options);
+}
+
+void Solver::dump(const Vector& b, const Vector* guess) {
+  std::string path = dump_path_;
+  if (const std::size_t place = path.find("{}"); place != std::string::npos)
+    path.replace(place, 2, std::to_string(solves_++));
+  write_system(*matrix_, &b, guess, path);
+}
+
+Norms Solver::residual_norms(Matrix& matrix, const Vector& b, const Vector& x) const {
+  const StoredMatrix& A = *matrix.stored();
+  Vector r(resources_, mode_.is_on_device ? AMGX_mode_dDDI : AMGX_mode_hDDI);
+  matrix.ranks().collectively([&] {
+    A.check_fits(b, "the right-hand side");
+    r.assign(A.rows, A.block_size, b.data());
+  });
+  matrix.multiply(-1, x, 1, r);
+  return matrix.engine().measure(r.data(), r.size(),
+                                 make_plan(config_, A.block_size).options.krylov.norm);
+}
+
+double Solver::residual(int iteration, int component) const {
+  const Scope solver = solver_scope(config_);
+  if (!solver.flag("store_res_history") || !plan_.is_monitored) {
+    throw InputError(
+        text("the residuals were not kept: set store_res_history=1 and "
+             "monitor_residual=1 in the solver's scope, '",
+             solver.name(), "'"));
+  }
+  const auto count = static_cast<int>(report_.norms.size());
+  const int components = plan_.options.krylov.norm.components;
+  if (iteration < 0 || iteration >= count || component < 0 || component >= components) {
+    throw InputError(text("there is no residual ", iteration, ", component ", component,
+                          ": the last solve kept ", count, ", each with ", components));
+  }
+  return report_.norms[iteration][component];
+}
+
+void Solver::say(const std::string& lines) const {
+  if (matrix_->ranks().rank() == 0) print(lines);
+}
+
+}  // namespace plinthos::amgx

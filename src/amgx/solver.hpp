@@ -1,0 +1,43 @@
+#pragma once
+
+#include "amgx/matrix.hpp"
+#include "amgx/plan.hpp"
+
+namespace plinthos::amgx {
+
+/// Its calls are collective if its matrix is distributed.
+class Solver : public Resident {
+ public:
+  static constexpr const char* kind = "solver";
+
+  Solver(std::shared_ptr<Resources> resources, AMGX_Mode mode, Config config);
+
+  void setup(std::shared_ptr<Matrix> matrix);
+  void resetup(std::shared_ptr<Matrix> matrix);
+  /// The answer is for the matrix as it is now, even if it has changed since the setup.
+  void solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, bool guess_is_zero);
+  Norms residual_norms(Matrix& matrix, const Vector& b, const Vector& x) const;
+
+  AMGX_SOLVE_STATUS status() const { return status_; }
+  int iterations() const { return report_.iterations; }
+  double residual(int iteration, int component) const;
+
+ private:
+  void build(std::shared_ptr<Matrix> matrix, Reuse reuse);
+  void iterate(const Vector& b, Vector& x, bool guess_is_zero);
+  void dump(const Vector& b, const Vector* guess);
+  /// Prints on the matrix's first rank.
+  void say(const std::string& lines) const;
+
+  Config config_;
+  Plan plan_;
+  std::string dump_path_;
+  std::shared_ptr<Matrix> matrix_;
+  std::unique_ptr<Binding> binding_;  ///< null without a setup
+  bool has_introduced_itself_ = false;
+  int solves_ = 0;
+  SolveReport report_;
+  AMGX_SOLVE_STATUS status_ = AMGX_SOLVE_FAILED;
+};
+
+}  // namespace plinthos::amgx
