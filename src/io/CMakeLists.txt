@@ -1,2 +1,3 @@
-target_sources(plinthos PRIVATE  line_reader.cpp matrix_market.cpp
-                                number.cpp output_file.cpp system_files.cpp)
+target_sources(plinthos PRIVATE amgx_binary.cpp amgx_extension.cpp binary_file.cpp line_reader.cpp
+                                matrix_market.cpp number.cpp output_file.cpp petsc_binary.cpp
+                                rearrange.cpp system_files.cpp write_system.cpp)

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <utility>
 
 #include "io/number.hpp"
 #include "io/words.hpp"
+#include "solver/option_row.hpp"
 
 namespace plinthos::io {
 namespace {
@@ -16,10 +16,8 @@ namespace {
 // Doubles hold every count up to here exactly.
 constexpr GlobalIndex largest_count = GlobalIndex{1} << 53;
 
-std::string lower_case(std::string_view line) {
-  std::string lower(line);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return lower;
+bool by_place(const Entry& a, const Entry& b) {
+  return std::pair(a.row, a.column) < std::pair(b.row, b.column);
 }
 
 }  // namespace
@@ -33,7 +31,7 @@ MatrixMarketReader::MatrixMarketReader(const std::string& path) : lines_(path) {
 void MatrixMarketReader::read_banner() {
   const std::optional<std::string_view> first = lines_.next();
   if (!first) lines_.refuse("the file is empty");
-  const std::string banner = lower_case(*first);
+  const std::string banner = lower_case(std::string(*first));
   std::string_view rest = banner;
   rest.remove_prefix(std::min(rest.find_first_not_of('%'), rest.size()));
   if (take_word(rest) != "matrixmarket") {
@@ -65,7 +63,8 @@ void MatrixMarketReader::read_banner() {
 }
 
 void MatrixMarketReader::read_sizes() {
-  const std::optional<std::string_view> line = next_data_line();
+  std::optional<std::string_view> line = lines_.next();
+  for (; line && line->front() == '%'; line = lines_.next()) extension_.read_comment(*line, lines_);
   if (!line) lines_.refuse("the file ends before the line of sizes");
   std::string_view rest = *line;
   const auto count = [&](const char* what) {
@@ -129,8 +128,11 @@ void MatrixMarketReader::expect_end(std::string_view rest, const char* after) co
 Entry MatrixMarketReader::parse_entry(std::string_view line) {
   Entry entry = next_in_array_;
   if (!is_array_) {
-    entry.row = parse_integer(take_word(line), "a row", 1, rows_) - 1;
-    if (!is_vector_) entry.column = parse_integer(take_word(line), "a column", 1, columns_) - 1;
+    const auto index = [&, first = extension_.first_index](const char* what, GlobalIndex count) {
+      return parse_integer(take_word(line), what, first, count - 1 + first) - first;
+    };
+    entry.row = index("a row", rows_);
+    if (!is_vector_) entry.column = index("a column", columns_);
   } else if (++next_in_array_.row == rows_) {
     const GlobalIndex column = ++next_in_array_.column;
     next_in_array_.row = mirror_ == 0 ? 0 : column + (mirror_ < 0 ? 1 : 0);
@@ -153,7 +155,8 @@ Entry MatrixMarketReader::parse_entry(std::string_view line) {
 HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
   HostArray<Entry> entries;
   HostArray<Entry> images;
-  if (lines_.bytes() && !is_array_ && wanted.size() == rows_) entries.reserve(most_entries());
+  if (lines_.bytes() && !is_array_ && wanted.size() == rows_)
+    entries.reserve(stored_ * (mirror_ != 0 ? 2 : 1));
   std::array<Size, 2> first_line_of_triangle{};
   for (GlobalIndex k = 0; k < stored_; ++k) {
     const std::optional<std::string_view> line = next_data_line();
@@ -168,19 +171,53 @@ HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
     Size& first = first_line_of_triangle[entry.row < entry.column ? 1 : 0];
     if (first == 0) first = lines_.line();
   }
-  if (next_data_line()) lines_.refuse("there are more entries than the header's ", stored_);
+  if (extension_.block_size > 1) drop_listed_images(entries, images);
   const auto [lower, upper] = first_line_of_triangle;
   if (lower != 0 && upper != 0) refuse_mirrored_pairs(entries, images, std::max(lower, upper));
   entries.insert(entries.end(), images.begin(), images.end());
+  read_appendix(wanted, entries);
   return entries;
+}
+
+void MatrixMarketReader::read_appendix(const RowRange& wanted, HostArray<Entry>& entries) {
+  Appendix appendix(lines_);
+  if (extension_.has_diagonal) {
+    const GlobalIndex size = extension_.block_size;
+    if (rows_ != columns_ || rows_ % size != 0)
+      lines_.refuse("only a square of blocks has a diagonal");
+    GlobalIndex k = wanted.begin * size;
+    for (const double value :
+         appendix.take_values(rows_ * size, {k, wanted.end * size}, "the diagonal")) {
+      entries.push_back({k / size, k / size / size * size + k % size, value});
+      ++k;
+    }
+  }
+  if (extension_.has_rhs) rhs_ = appendix.take_vector(rows_, wanted, "the right-hand side");
+  if (extension_.has_guess) guess_ = appendix.take_vector(rows_, wanted, "the solution");
+  if (appendix.is_at_end()) return;
+  if (extension_.has_diagonal || extension_.has_rhs || extension_.has_guess)
+    lines_.refuse("there are more values than the header and its %%AMGX line announce");
+  lines_.refuse("there are more entries than the header's ", stored_);
+}
+
+// AMGX's symmetric files list the whole of each diagonal block.
+void MatrixMarketReader::drop_listed_images(const HostArray<Entry>& entries,
+                                            HostArray<Entry>& images) const {
+  if (images.empty()) return;
+  HostArray<Entry> listed;
+  std::copy_if(entries.begin(), entries.end(), std::back_inserter(listed), [&](const Entry& entry) {
+    return entry.row / extension_.block_size == entry.column / extension_.block_size;
+  });
+  std::sort(listed.begin(), listed.end(), by_place);
+  const auto is_listed = [&](const Entry& image) {
+    return std::binary_search(listed.begin(), listed.end(), image, by_place);
+  };
+  images.erase(std::remove_if(images.begin(), images.end(), is_listed), images.end());
 }
 
 // A file that says "symmetric" and lists the whole matrix would have its couplings doubled.
 void MatrixMarketReader::refuse_mirrored_pairs(const HostArray<Entry>& entries,
                                                HostArray<Entry> images, Size line) const {
-  const auto by_place = [](const Entry& a, const Entry& b) {
-    return std::pair(a.row, a.column) < std::pair(b.row, b.column);
-  };
   std::sort(images.begin(), images.end(), by_place);
   for (const Entry& entry : entries) {
     if (!std::binary_search(images.begin(), images.end(), entry, by_place)) continue;

@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "io/line_reader.hpp"
-#include "sparse/host_matrix.hpp"
+#include "io/amgx_extension.hpp"
 
 namespace plinthos::io {
 
@@ -24,7 +23,13 @@ class MatrixMarketReader {
   GlobalIndex rows() const { return rows_; }
   GlobalIndex columns() const { return columns_; }
   /// An upper bound on the entries of the whole matrix, with symmetric storage expanded.
-  GlobalIndex most_entries() const { return mirror_ != 0 ? 2 * stored_ : stored_; }
+  GlobalIndex most_entries() const {
+    return (mirror_ != 0 ? 2 * stored_ : stored_) + (extension_.has_diagonal ? rows_ : 0);
+  }
+  const AmgxExtension& extension() const { return extension_; }
+  /// After `read`: the wanted rows of the vectors that the extension announces.
+  HostArray<double>& rhs() { return rhs_; }
+  HostArray<double>& guess() { return guess_; }
   const LineReader& lines() const { return lines_; }
 
   /// Checks the rest of the file, and returns the entries of `wanted` rows. Symmetric storage is
@@ -40,6 +45,8 @@ class MatrixMarketReader {
                             GlobalIndex most) const;
   void expect_end(std::string_view rest, const char* after) const;
   std::optional<std::string_view> next_data_line();
+  void read_appendix(const RowRange& wanted, HostArray<Entry>& entries);
+  void drop_listed_images(const HostArray<Entry>& entries, HostArray<Entry>& images) const;
   void refuse_mirrored_pairs(const HostArray<Entry>& entries, HostArray<Entry> images,
                              Size line) const;
 
@@ -52,6 +59,9 @@ class MatrixMarketReader {
   GlobalIndex columns_ = 1;
   GlobalIndex stored_ = 0;
   Entry next_in_array_{};
+  AmgxExtension extension_;
+  HostArray<double> rhs_;
+  HostArray<double> guess_;
 };
 
 /// The lines that start an array of one column, and then those of some of its values, which

@@ -1,46 +1,32 @@
 #include "io/system_files.hpp"
 
-#include <limits>
 #include <numeric>
 
+#include "io/amgx_binary.hpp"
 #include "io/matrix_market.hpp"
+#include "io/petsc_binary.hpp"
+#include "io/rearrange.hpp"
 
 namespace plinthos::io {
 namespace {
 
-constexpr Size largest_index = std::numeric_limits<Index>::max();
 // A row takes memory even if the file says nothing about it.
 constexpr GlobalIndex most_unfilled_rows = 1000000;
 constexpr int most_modes = 64;
 
-void check_shape(const MatrixMarketReader& file, int node_size) {
+void check_shape(const MatrixMarketReader& file, int group) {
   const LineReader& place = file.lines();
-  if (file.rows() != file.columns()) {
-    place.refuse("the matrix is ", file.rows(), " x ", file.columns(), ", but must be square");
-  }
-  if (file.rows() % node_size != 0) {
-    place.refuse("the ", file.rows(), " rows are not a multiple of the block size, ", node_size);
-  }
+  check_square(place, file.rows(), file.columns(), group);
   if (file.rows() > file.most_entries() + most_unfilled_rows) {
     place.refuse("the header promises ", file.rows(), " rows, but too few entries: more than ",
                  most_unfilled_rows, " rows would be empty");
   }
 }
 
-void check_index_range(const MatrixMarketReader& file, Size count, const char* what) {
-  if (count <= largest_index) return;
-  file.lines().refuse(count, " ", what, " on one rank are more than the limit of ", largest_index,
-                      "; use more ranks");
-}
-
-HostMatrix read_matrix(const std::string& path, int node_size, int rank, int ranks) {
-  MatrixMarketReader file(path);
-  check_shape(file, node_size);
-  const RowRange nodes = even_share(file.rows() / node_size, rank, ranks);
-  const RowRange rows{nodes.begin * node_size, nodes.end * node_size};
-  check_index_range(file, rows.size(), "rows");
+HostMatrix read_matrix(MatrixMarketReader& file, const RowRange& rows) {
+  check_index_range(file.lines(), rows.size(), "rows");
   const HostArray<Entry> entries = file.read(rows);
-  check_index_range(file, static_cast<Size>(entries.size()), "entries");
+  check_index_range(file.lines(), static_cast<Size>(entries.size()), "entries");
 
   HostMatrix matrix;
   matrix.first_row = rows.begin;
@@ -59,6 +45,19 @@ HostMatrix read_matrix(const std::string& path, int node_size, int rank, int ran
   return matrix;
 }
 
+StoredSystem read_matrix_market(const std::string& path, const Reading& reading) {
+  MatrixMarketReader file(path);
+  const int block_size = file.extension().block_size;
+  check_shape(file, reading.group(block_size));
+  StoredSystem system;
+  system.matrix = read_matrix(file, reading.share(file.rows(), block_size));
+  if (block_size > 1) system.matrix = in_blocks(system.matrix, block_size);
+  system.has_rhs = file.extension().has_rhs;
+  system.rhs = std::move(file.rhs());
+  system.guess = std::move(file.guess());
+  return system;
+}
+
 /// What a file of vectors must look like.
 struct Shape {
   GlobalIndex rows;
@@ -67,6 +66,7 @@ struct Shape {
 };
 
 HostColumns read_columns(const std::string& path, const Shape& shape, const RowRange& rows) {
+  if (is_petsc_binary(path)) return {rows.size(), 1, read_petsc_vector(path, shape.rows, rows)};
   MatrixMarketReader file(path);
   const bool is_row_vector = shape.most_columns == 1 && file.rows() == 1 && shape.rows > 1;
   const GlobalIndex length = is_row_vector ? file.columns() : file.rows();
@@ -88,11 +88,14 @@ HostColumns read_columns(const std::string& path, const Shape& shape, const RowR
 
 }  // namespace
 
-System read_system(const SystemFiles& files, int node_size, int rank, int ranks) {
-  System system;
-  system.matrix = read_matrix(files.matrix, node_size, rank, ranks);
-  system.rhs.assign(system.matrix.rows(), 1.0);
-  read_vectors(files, node_size, system);
+StoredSystem read_system(const SystemFiles& files, int node_size, int rank, int ranks) {
+  const auto read = is_amgx_binary(files.matrix)    ? read_amgx_binary
+                    : is_petsc_binary(files.matrix) ? read_petsc_system
+                                                    : read_matrix_market;
+  const Reading reading{node_size, rank, ranks};
+  StoredSystem system = read(files.matrix, reading);
+  if (!system.has_rhs) system.rhs.assign(system.matrix.unknowns(), 1.0);
+  read_vectors(files, reading.group(system.matrix.block_size), system);
   return system;
 }
 

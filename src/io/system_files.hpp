@@ -1,10 +1,10 @@
-// A rank's part of a linear system, from Matrix Market files. Every rank reads the whole of each
-// file, and keeps only its own rows.
+// A rank's part of a linear system, from files in the forms of Matrix Market, AMGX or PETSc. A
+// file's first bytes tell which.
 #pragma once
 
 #include <string>
 
-#include "sparse/host_matrix.hpp"
+#include "io/stored_system.hpp"
 
 namespace plinthos::io {
 
@@ -16,9 +16,10 @@ struct SystemFiles {
   std::string nullspace;
 };
 
-/// The matrix is scalar CSR, with columns and duplicates as the file has them. The ranks get even
-/// shares of its nodes, which have `node_size` unknowns each. Without a file, b is all ones.
-System read_system(const SystemFiles& files, int node_size = 1, int rank = 0, int ranks = 1);
+/// The matrix has the file's block size; a scalar one keeps the file's order and duplicates. The
+/// ranks get even shares of its nodes, which have `node_size` unknowns each. Where no file has b,
+/// it is all ones.
+StoredSystem read_system(const SystemFiles& files, int node_size = 1, int rank = 0, int ranks = 1);
 
 /// Replaces those of the system's vectors for which a file is given.
 void read_vectors(const SystemFiles& files, int node_size, System& system);

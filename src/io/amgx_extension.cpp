@@ -1,0 +1,67 @@
+#include "io/amgx_extension.hpp"
+
+#include <cmath>
+
+#include "io/number.hpp"
+#include "io/words.hpp"
+#include "solver/option_row.hpp"
+
+namespace plinthos::io {
+
+void AmgxExtension::read_comment(std::string_view line, const LineReader& place) {
+  const std::string lower = lower_case(std::string(line));
+  line = lower;
+  if (const std::string_view tag = take_word(line); tag != "%%amgx" && tag != "%%nvamg") return;
+  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) {
+    if (const std::optional<std::int64_t> size = to_integer(word)) {
+      if (*size < 1 || *size > largest_block_size || (has_block_size_ && *size != block_size))
+        place.refuse("the blocks must be square, of size 1 to ", largest_block_size);
+      block_size = static_cast<int>(*size);
+      has_block_size_ = true;
+    } else if (word == "diagonal") {
+      has_diagonal = true;
+    } else if (word == "rhs") {
+      has_rhs = true;
+    } else if (word == "solution") {
+      has_guess = true;
+    } else if (word == "base0") {
+      first_index = 0;
+    } else if (word != "sorted") {
+      place.refuse("expected a block size, diagonal, rhs, solution, sorted or base0, found ",
+                   excerpt(word));
+    }
+  }
+}
+
+bool Appendix::is_at_end() {
+  for (skip_blanks(rest_); rest_.empty() || rest_.front() == '%';) {
+    rest_ = lines_.next().value_or("");
+    if (rest_.empty()) return true;
+  }
+  return false;
+}
+
+HostArray<double> Appendix::take_values(Size count, const RowRange& wanted, const char* what) {
+  HostArray<double> values;
+  for (Size k = 0; k < count; ++k) {
+    if (is_at_end())
+      lines_.refuse("the file ends after ", k, " of the ", count, " values of ", what,
+                    "; it is cut off");
+    const std::string_view word = take_word(rest_);
+    const double value = to_real(word).value_or(NAN);
+    if (!std::isfinite(value))
+      lines_.refuse("expected a finite value of ", what, ", found ", excerpt(word));
+    if (wanted.contains(k)) values.push_back(value);
+  }
+  return values;
+}
+
+HostArray<double> Appendix::take_vector(Size count, const RowRange& wanted, const char* what) {
+  if (!is_at_end()) {
+    std::string_view after = rest_;
+    if (to_integer(take_word(after)) == count) rest_ = after;
+  }
+  return take_values(count, wanted, what);
+}
+
+}  // namespace plinthos::io
