@@ -1,6 +1,7 @@
 #include "amgx/calls.hpp"
 
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <mutex>

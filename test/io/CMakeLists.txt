@@ -1,1 +1,1 @@
-plinthos_test(io SOURCES reading.cpp writing.cpp)
+plinthos_test(io SOURCES other_formats.cpp reading.cpp writing.cpp)

@@ -1,0 +1,7 @@
+find_package(MPI REQUIRED COMPONENTS C)
+foreach(name shallow_water distributed)
+  add_executable(example_amgx_${name} ${name}.c)
+  target_link_libraries(example_amgx_${name} PRIVATE Plinthos::amgx MPI::MPI_C m)
+endforeach()
+plinthos_add_run(example.amgx_shallow_water.1 1 example_amgx_shallow_water)
+plinthos_add_run(example.amgx_distributed.2 2 example_amgx_distributed)

@@ -1,0 +1,114 @@
+// Handles, errors, and the library's life.
+#include "amgx/program.hpp"
+
+namespace plinthos::test {
+namespace {
+
+using Life = Program;
+
+TEST_F(Life, AStaleHandleIsAnErrorAlsoAfterAFreshStart) {
+  const System system = gallery::create("poisson7:5");
+  solve(krylov("PCG"), system);
+  EXPECT_OK(AMGX_vector_destroy(b));
+  expect_error(AMGX_vector_destroy(b), AMGX_RC_BAD_PARAMETERS, "the vector handle is not valid");
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "the vector handle");
+  EXPECT_EQ(status(), AMGX_SOLVE_FAILED);
+  expect_error(AMGX_solver_setup(solver, reinterpret_cast<AMGX_matrix_handle>(x)),
+               AMGX_RC_BAD_PARAMETERS, "the matrix handle");
+  AMGX_solver_handle old = solver;
+  EXPECT_OK(AMGX_finalize());
+  EXPECT_OK(AMGX_initialize());
+  EXPECT_LE(relative_residual(system, solve(krylov("PCG"), system)), 1e-9);
+  expect_error(AMGX_solver_setup(old, A), AMGX_RC_BAD_PARAMETERS, "the solver handle");
+}
+
+TEST_F(Life, SolversShareAMatrixAndOutliveWhatTheyUse) {
+  const System system = gallery::create("poisson7:8");
+  const Values first = solve(krylov("PCG"), system);
+  AMGX_solver_handle other = nullptr;
+  EXPECT_OK(AMGX_solver_create(&other, resources, mode, config));
+  EXPECT_OK(AMGX_solver_setup(other, A));
+  EXPECT_OK(AMGX_config_destroy(config));
+  EXPECT_OK(AMGX_resources_destroy(resources));
+  EXPECT_OK(AMGX_matrix_destroy(A));
+  EXPECT_EQ(solve_from_zero(), first);
+  EXPECT_OK(AMGX_solver_destroy(std::exchange(solver, other)));
+  EXPECT_EQ(solve_from_zero(), first);
+}
+
+TEST_F(Life, ErrorsHaveCodesAndCauses) {
+  System system = gallery::create("poisson7:4");
+  const int rows = system.matrix.rows();
+  AMGX_config_handle other = nullptr;
+  AMGX_matrix_handle complex = nullptr;
+  double norm = 0;
+  start("monitor_residual=1");
+  expect_error(AMGX_config_create(&other, "speed=11"), AMGX_RC_BAD_CONFIGURATION, "'speed'");
+  expect_error(AMGX_config_create_from_file(&other, path("none").c_str()), AMGX_RC_IO_ERROR,
+               "none");
+  expect_error(AMGX_read_system(A, b, x, path("none").c_str()), AMGX_RC_IO_ERROR, "none");
+  expect_error(AMGX_matrix_create(&complex, resources, AMGX_mode_dZZI), AMGX_RC_BAD_MODE, "dDDI");
+  expect_error(AMGX_vector_set_random(x, 1), AMGX_RC_NOT_IMPLEMENTED, "AMGX_vector_set_random");
+  expect_error(AMGX_vector_upload(b, 1, 1, nullptr), AMGX_RC_BAD_PARAMETERS, "null pointer");
+  expect_error(AMGX_solver_setup(solver, A), AMGX_RC_BAD_PARAMETERS, "not been uploaded");
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "not been set up");
+  system.rhs[5] = NAN;
+  upload(system);
+  EXPECT_OK(AMGX_solver_setup(solver, A));
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "in row 5");
+  EXPECT_OK(AMGX_vector_set_zero(b, rows + 1, 1));
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "has 65 blocks");
+  expect_error(AMGX_matrix_replace_coefficients(A, rows, 1, &norm, nullptr), AMGX_RC_BAD_PARAMETERS,
+               "and 1 entries");
+  expect_error(AMGX_solver_get_iteration_residual(solver, 0, 0, &norm), AMGX_RC_BAD_PARAMETERS,
+               "store_res_history=1");
+}
+
+TEST_F(Life, ExceptionHandlingEndsTheProgram) {
+  start("exception_handling=1");
+  AMGX_register_print_callback(nullptr);
+  EXPECT_EXIT(AMGX_solver_solve(solver, b, x), testing::ExitedWithCode(1), "not been set up");
+}
+
+TEST_F(Life, FloatModesTakeAndGiveFloats) {
+  const System system = gallery::create("poisson7:6");
+  const HostMatrix& matrix = system.matrix;
+  const std::vector<float> values(matrix.values.begin(), matrix.values.end());
+  std::vector<float> vector(system.rhs.begin(), system.rhs.end());
+  for (const AMGX_Mode twin : {AMGX_mode_hDFI, AMGX_mode_hFFI}) {
+    const bool is_narrow = twin == AMGX_mode_hFFI;
+    start(krylov("PCG"), twin);
+    EXPECT_OK(AMGX_matrix_upload_all_global(A, matrix.rows(), matrix.rows(), matrix.offsets.back(),
+                                            1, 1, matrix.offsets.data(), matrix.columns.data(),
+                                            values.data(), nullptr, 1, 1, nullptr));
+    EXPECT_OK(AMGX_vector_upload(
+        b, matrix.rows(), 1,
+        is_narrow ? static_cast<const void*>(vector.data()) : system.rhs.data()));
+    EXPECT_OK(AMGX_solver_setup(solver, A));
+    Values solution = solve_from_zero();
+    if (is_narrow) {
+      EXPECT_OK(AMGX_vector_download(x, vector.data()));
+      solution.assign(vector.begin(), vector.end());
+    }
+    EXPECT_LE(relative_residual(system, solution), is_narrow ? 1e-5 : 1e-9);
+  }
+}
+
+TEST_F(Life, ADumpReplaysTheSolve) {
+  const System system = gallery::create("euler:4");
+  const Values guess = random_values(system.matrix.unknowns(), 8);
+  for (const std::string writer : {"matrixmarket", "binary"}) {
+    const std::string settings = krylov("FGMRES", "matrix_writer=" + writer);
+    const Values solution =
+        solve(text(settings, ", plinthos_dump=", path(writer + "{}")), system, guess);
+    start(settings);
+    EXPECT_OK(AMGX_read_system(A, b, x, path(writer + "0").c_str()));
+    EXPECT_EQ(download(x), guess);
+    EXPECT_OK(AMGX_solver_setup(solver, A));
+    EXPECT_OK(AMGX_solver_solve(solver, b, x));
+    EXPECT_EQ(download(x), solution);
+  }
+}
+
+}  // namespace
+}  // namespace plinthos::test
