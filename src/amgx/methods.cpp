@@ -22,8 +22,8 @@ struct Counterpart {
 std::optional<Counterpart> counterpart(const std::string& name) {
   static const std::map<std::string, Counterpart> smoothers = {
       {"BLOCK_JACOBI", {SmootherType::jacobi, nullptr}},
-      {"JACOBI_L1", {SmootherType::jacobi, "damped Jacobi"}},
-      {"CF_JACOBI", {SmootherType::jacobi, "damped Jacobi"}},
+      {"JACOBI_L1", {SmootherType::jacobi, nullptr}},
+      {"CF_JACOBI", {SmootherType::jacobi, "Jacobi"}},
       {"MULTICOLOR_GS", {SmootherType::gauss_seidel, nullptr}},
       {"FIXCOLOR_GS", {SmootherType::gauss_seidel, "multicolour Gauss-Seidel"}},
       {"GS", {SmootherType::gauss_seidel, "multicolour Gauss-Seidel"}},
@@ -62,7 +62,7 @@ SmootherOptions map_smoother(const std::string& name, const Scope& own, const Sc
   Size degree = 1;
   if (options.type == SmootherType::chebyshev) {
     degree = std::max(scope("chebyshev_polynomial_order").integer("chebyshev_polynomial_order"), 1);
-  } else if (options.type != SmootherType::jacobi || known->stand_in == nullptr) {
+  } else {
     options.damping = scope("relaxation_factor").real("relaxation_factor");
   }
   options.sweeps_before = std::min<Size>(degree * sweeps.before, most_sweeps);

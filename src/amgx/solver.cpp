@@ -65,6 +65,7 @@ void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, boo
   if (binding_->stored.get() != &A || binding_->revision != A.revision) build(matrix_, Reuse::full);
   if (!dump_path_.empty()) dump(*b, guess_is_zero ? nullptr : x.get());
   iterate(*b, *x, guess_is_zero);
+  ++solves_;
   status_ = status_of(plan_, report_);
   say(solve_statistics(config_, binding_->engine->setup_report(), report_));
 }
@@ -73,7 +74,8 @@ void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   Engine& engine = *binding_->engine;
   const KrylovOptions& options = plan_.options.krylov;
   const bool is_one_cycle = plan_.role == Role::fixed_operator && options.max_iterations == 1;
-  if (is_one_cycle && guess_is_zero && !plan_.is_monitored) {  // no residual is needed
+  // That needs no residual. The first goes the long way, which reports a change of method.
+  if (is_one_cycle && guess_is_zero && !plan_.is_monitored && solves_ > 0) {
     const Stopwatch clock;
     engine.precondition(b.data(), x.data());
     report_.iterations = 1;
@@ -91,7 +93,7 @@ void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
 void Solver::dump(const Vector& b, const Vector* guess) {
   std::string path = dump_path_;
   if (const std::size_t place = path.find("{}"); place != std::string::npos)
-    path.replace(place, 2, std::to_string(solves_++));
+    path.replace(place, 2, std::to_string(solves_));
   write_system(*matrix_, &b, guess, path);
 }
 

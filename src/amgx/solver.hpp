@@ -35,7 +35,7 @@ class Solver : public Resident {
   std::shared_ptr<Matrix> matrix_;
   std::unique_ptr<Binding> binding_;  ///< null without a setup
   bool has_introduced_itself_ = false;
-  int solves_ = 0;
+  Size solves_ = 0;
   SolveReport report_;
   AMGX_SOLVE_STATUS status_ = AMGX_SOLVE_FAILED;
 };

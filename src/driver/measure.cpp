@@ -1,19 +1,22 @@
 #include "driver/measure.hpp"
 
+#include <algorithm>
+
 namespace plinthos::driver {
 
 Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,
-                    HostArray<double>& x) {
+                    HostArray<double>& x, const Start& start) {
   engine.communicator().collectively([&] { x.resize(system.rhs.size()); });
   SolveRequest request;
   request.size = system.matrix.unknowns();
   request.b = system.rhs.data();
   request.x = x.data();
-  request.guess_is_zero = true;
+  request.guess_is_zero = !engine.communicator().any(!start.guess.empty());
   Measurement fastest;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     engine.setup(options.preconditioner, {system.nullspace.input(), system.coordinates.input()},
-                 Role::inside_solver);
+                 start.role);
+    std::copy(start.guess.begin(), start.guess.end(), x.begin());
     Measurement run;
     run.solve = engine.solve(request, options.krylov);
     run.setup = engine.setup_report();  // after the solve, which may have changed the method
@@ -22,10 +25,11 @@ Measurement measure(Engine& engine, const System& system, const Options& options
   return fastest;
 }
 
-std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options) {
+std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options,
+                                  const Start& start) {
   HostArray<double> x;
   engine.set_profiling(true);
-  measure(engine, system, options, 1, x);
+  measure(engine, system, options, 1, x, start);
   std::vector<ProfileEntry> entries = engine.profile();
   engine.set_profiling(false);
   return entries;

@@ -17,12 +17,18 @@ struct Measurement {
   double seconds() const { return setup.seconds + solve.seconds; }
 };
 
-/// Sets up from nothing and solves from zero, `repeats` times, and returns the fastest run. The
+struct Start {
+  HostArray<double> guess;  ///< zero if it is empty on every rank
+  Role role = Role::inside_solver;
+};
+
+/// Sets up from nothing and solves, `repeats` times, and returns the fastest run. The
 /// engine must hold the system's matrix. The solution is left in `x`.
 Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,
-                    HostArray<double>& x);
+                    HostArray<double>& x, const Start& start = {});
 
 /// The kernels of one more such run.
-std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options);
+std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options,
+                                  const Start& start = {});
 
 }  // namespace plinthos::driver

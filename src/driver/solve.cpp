@@ -1,9 +1,11 @@
 // plinthos-solve: one system, from files or from the gallery.
 #include <filesystem>
-#include <ostream>
+#include <iostream>
 
+#include "amgx/plan.hpp"
 #include "driver/measure.hpp"
 #include "driver/outputs.hpp"
+#include "driver/parameter_xml.hpp"
 #include "driver/profile_table.hpp"
 #include "driver/program.hpp"
 #include "exec/error.hpp"
@@ -19,10 +21,11 @@ void check_combination(const Arguments& arguments) {
   if (!arguments.operands().empty()) {
     throw InputError(text("'", arguments.operands()[0], "' belongs to no option; see --help"));
   }
-  if (!arguments.has("matrix") && !arguments.has("problem")) {
+  if (!arguments.has("matrix") && !arguments.has("problem") && !arguments.has("print-xml")) {
     throw InputError("give --matrix=FILE or --problem=NAME:SIZE; see --help");
   }
   for (const auto& [one, other] : {std::pair("matrix", "problem"),
+                                   {"xml", "amgx-config"},
                                    {"coordinates", "nullspace"},
                                    {"coordinates", "no-coordinates"}}) {
     if (arguments.has(one) && arguments.has(other)) {
@@ -41,7 +44,8 @@ void check_outputs(const Arguments& arguments) {
     if (!arguments.has(output)) continue;
     io::OutputFile::check_writable(arguments.value(output));
     if (fs::is_other(arguments.value(output))) continue;
-    for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "xml", "report"}) {
+    for (const char* other :
+         {"matrix", "rhs", "coordinates", "nullspace", "xml", "amgx-config", "report"}) {
       if (other != output && arguments.has(other) && !fs::is_other(arguments.value(other)) &&
           file_of(other) == file_of(output.c_str())) {
         throw InputError(text("--", output, " and --", other, " name the same file"));
@@ -50,21 +54,36 @@ void check_outputs(const Arguments& arguments) {
   }
 }
 
-Options options_of(const Arguments& arguments) {
-  Options options = arguments.has("xml") ? read_xml_options(arguments.value("xml")) : Options{};
-  options.backend = arguments.backend().value_or(options.backend);
-  if (const auto size = arguments.count("block-size", 64)) options.preconditioner.block_size = size;
-  return options;
+std::optional<amgx::Config> amgx_config_of(const Arguments& arguments) {
+  if (!arguments.has("amgx-config")) return {};
+  amgx::Config config;
+  config.add(amgx::read_config_file(arguments.value("amgx-config")),
+             arguments.value("amgx-config"));
+  return config;
 }
 
-System system_of(const Arguments& arguments, std::optional<int> block_size,
-                 const Communicator& world) {
+/// An AMGX configuration's meaning depends on the matrix's block size.
+amgx::Plan plan_of(const Arguments& arguments, const std::optional<amgx::Config>& config,
+                   Options listed, int block_size) {
+  const std::optional<int> given_size = arguments.count("block-size", largest_block_size);
+  amgx::Plan plan;
+  plan.options = listed;
+  if (config) plan = amgx::make_plan(*config, std::max(block_size, given_size.value_or(1)));
+  Options& options = plan.options;
+  options.backend = arguments.backend().value_or(options.backend);
+  if (given_size) options.preconditioner.block_size = given_size;
+  return plan;
+}
+
+io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_size,
+                           const Communicator& world) {
   const io::SystemFiles files{arguments.value("matrix"), arguments.value("rhs"),
                               arguments.value("coordinates"), arguments.value("nullspace")};
   if (arguments.has("matrix")) {
     return io::read_system(files, block_size.value_or(1), world.rank(), world.size());
   }
-  System system = gallery::create(arguments.value("problem"), world.rank(), world.size());
+  io::StoredSystem system{
+      gallery::create(arguments.value("problem"), world.rank(), world.size()), {}, true};
   if (arguments.has("no-coordinates")) system.coordinates = {};
   io::read_vectors(files, block_size.value_or(system.matrix.block_size), system);
   return system;
@@ -73,19 +92,31 @@ System system_of(const Arguments& arguments, std::optional<int> block_size,
 int solve(const Arguments& arguments, const Communicator& world, std::ostream& out) {
   check_combination(arguments);
   const int repeats = arguments.count("repeat", most_repeats).value_or(1);
-  Options options;
+  std::optional<amgx::Config> config;
+  amgx::Plan plan;
+  const Options& options = plan.options;
   world.collectively([&] {
-    options = options_of(arguments);
+    config = amgx_config_of(arguments);
+    plan = plan_of(arguments, config,
+                   arguments.has("xml") ? read_xml_options(arguments.value("xml")) : Options{}, 1);
     if (world.rank() == 0) check_outputs(arguments);
   });
-  System system;  // outlives the engine, which borrows its arrays
+  if (arguments.has("print-xml")) {
+    if (world.rank() == 0) std::cerr << plan.notice();
+    out << parameter_xml(options);
+    return 0;
+  }
+  io::StoredSystem system;  // outlives the engine, which borrows its arrays
   const auto engine = Engine::create(MPI_COMM_WORLD, options.backend);
   world.collectively(
       [&] { system = system_of(arguments, options.preconditioner.block_size, world); });
+  plan = plan_of(arguments, config, options, system.matrix.block_size);
+  out << plan.notice();
 
   engine->set_matrix(system.matrix.input(), options.storage);
   HostArray<double> x;
-  const Measurement run = measure(*engine, system, options, repeats, x);
+  const Start start{std::move(system.guess), plan.role};
+  const Measurement run = measure(*engine, system, options, repeats, x, start);
   out << run.setup << run.solve << std::flush;
 
   world.collectively([&] {
@@ -95,23 +126,25 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
       write_report(arguments.value("report"), input, world.size(), run);
     }
   });
-  if (arguments.has("profile")) out << profile_table(profile(*engine, system, options));
+  if (arguments.has("profile")) out << profile_table(profile(*engine, system, options, start));
   return run.solve.converged() ? exit_converged : exit_not_converged;
 }
 
 Program program() {
   return {"plinthos-solve",
           "Usage: [mpirun -n RANKS] plinthos-solve (--matrix=FILE | --problem=SPEC) [OPTION...]\n"
-          "Solves A x = b by a Krylov method with algebraic multigrid. Matrices and vectors are\n"
-          "Matrix Market files.\n",
-          {{"matrix", "FILE", "a real, square matrix"},
+          "Solves A x = b by a Krylov method with algebraic multigrid. Files are in the forms of\n"
+          "Matrix Market, AMGX or PETSc.\n",
+          {{"matrix", "FILE", "a real, square matrix, and any b and guess stored with it"},
            {"problem", "SPEC", "a model problem from the list below, such as elasticity:20"},
-           {"rhs", "FILE", "b (default: all ones, or the model problem's own)"},
+           {"rhs", "FILE", "b (default: the file's or the model problem's own, or all ones)"},
            {"block-size", "N", "unknowns per node, in consecutive rows (1 to 64)"},
            {"coordinates", "FILE", "a row for each node, from which rigid-body modes are made"},
            {"nullspace", "FILE", "near-nullspace vectors, one in each column"},
            {"no-coordinates", "", "withhold a model problem's coordinates"},
            {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
+           {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},
+           {"print-xml", "", "print the options as a parameter list, and solve nothing"},
            {"backend", "auto|cuda|host", "where to solve (default: the GPU, if one is visible)"},
            {"repeat", "N", "set up and solve N times, and report the fastest"},
            {"solution", "FILE", "write x, also when it did not converge"},

@@ -45,6 +45,11 @@ std::string range_in_words(Number low, Number high) {
   return text(kind, " from ", low, " to ", high);
 }
 
+template <class T>
+auto member_value(const Member<T>& member) {
+  return [=](Settings settings) { return std::optional<OptionValue>(member(settings)); };
+}
+
 }  // namespace
 
 std::string to_string(const OptionValue& value) {
@@ -68,7 +73,8 @@ OptionRow number_row(std::string path, Number low, Number high, std::string help
     member(settings) = static_cast<Number>(number);
   };
   Settings initial;
-  return {std::move(path), std::move(help), range, member(initial), std::move(set)};
+  return {std::move(path), std::move(help), range,
+          member(initial), std::move(set),  member_value(member)};
 }
 
 template <class Number>
@@ -77,6 +83,7 @@ OptionRow number_row(std::string path, Number low, Number high, std::string help
   const Member<Number> filled = [=](Settings& s) -> Number& { return member(s).emplace(); };
   OptionRow row = number_row(std::move(path), low, high, std::move(help), filled);
   row.range += ", or auto";
+  row.get = member_value(member);
   row.default_value = std::string("auto");
   row.set = [set = row.set](Settings& settings, const OptionValue& value) {
     if (lower_case(to_string(value)) != "auto") set(settings, value);
@@ -95,7 +102,8 @@ OptionRow flag_row(std::string path, std::string help, Member<bool> member) {
     member(settings) = find_choice(path, {"false", "true"}, value) == 1;
   };
   Settings initial;
-  return {std::move(path), std::move(help), "false, true", member(initial), std::move(set)};
+  return {std::move(path), std::move(help), "false, true",
+          member(initial), std::move(set),  member_value(member)};
 }
 
 std::size_t find_choice(const std::string& path, const std::vector<std::string>& names,

@@ -34,6 +34,8 @@ struct OptionRow {
   OptionValue default_value;
   /// Stores a value, or throws an InputError if it is outside the range.
   std::function<void(Settings&, const OptionValue&)> set;
+  /// The value that would store what is there, if the row has one.
+  std::function<std::optional<OptionValue>(Settings)> get;
 };
 
 /// The member of Settings that a row sets. Its initial value is the row's default.
@@ -71,7 +73,13 @@ OptionRow choice_row(const std::string& path, const std::vector<std::pair<std::s
     const auto& choice = choices[find_choice(path, names, value)];
     if (choice.first != "auto") member(settings) = choice.second;
   };
-  return {path, std::move(help), joined(names), default_name, set};
+  const auto get = [=](Settings settings) -> std::optional<OptionValue> {
+    for (const auto& [name, value] : choices) {
+      if (value == member(settings)) return name;
+    }
+    return {};
+  };
+  return {path, std::move(help), joined(names), default_name, set, get};
 }
 
 /// The candidate that the fewest edits turn into `word`, letter case aside. The first wins a tie.

@@ -169,7 +169,12 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
     Preconditioner& M = preconditioner();
     system.preconditioner = [&M](const double* r, double* z) { M.apply(r, z); };
     const bool is_stale = reused_ != Reuse::none;
-    Rung rung = adapt(rungs_[rung_], options, !is_stale && rung_ + 1 == rungs_.size());
+    KrylovOptions asked = options;
+    if (options_.falls_back && rung_ > 0 && role_ == Role::inside_solver) {
+      asked.method = KrylovMethod::automatic;  // the automatic choice has taken over
+      asked.restart.reset();
+    }
+    Rung rung = adapt(rungs_[rung_], asked, !is_stale && rung_ + 1 == rungs_.size());
     if (is_stale && !must_reuse_ && fresh_cost_ > 0)
       rung.patience = {static_cast<int>(8 * fresh_cost_) + 8, 1e3};
     const double start = refinement.residual();

@@ -88,21 +88,31 @@ TEST_F(Promises, ScaledNormIsOpenFoams) {
   EXPECT_NEAR(history(iterations()) * factor / left, 1, 1e-4);
 }
 
-TEST_F(Promises, UnmonitoredSweepsAreReturnedEvenIfTheyDiverge) {
-  System system = gallery::create("poisson7:6");
-  system.rhs = random_values(system.matrix.unknowns(), 4);
+TEST_F(Promises, UnmonitoredSweepsAreCountedExactly) {
+  const System system = gallery::create("poisson7:6");
+  const HostMatrix& matrix = system.matrix;
   Values expected(system.rhs.size(), 0.0);
   for (int sweeps = 1; sweeps <= 4; ++sweeps) {
-    const Values product = multiply(system.matrix, expected.data());
-    for (std::size_t k = 0; k < product.size(); ++k)
-      expected[k] += 1.9 * (system.rhs[k] - product[k]) / 6;
-    const Values result =
-        solve(text("solver=BLOCK_JACOBI, relaxation_factor=1.9, max_iters=", sweeps), system);
+    const Values product = multiply(matrix, expected.data());
+    const Values result = solve(
+        text("solver=JACOBI_L1, relaxation_factor=0.7, tolerance=1e3, max_iters=", sweeps), system);
     EXPECT_EQ(iterations(), sweeps);
-    for (std::size_t k = 0; k < result.size(); ++k)
-      ASSERT_NEAR(result[k], expected[k], 1e-2) << sweeps;
+    for (Index row = 0; row < matrix.rows(); ++row) {
+      const double l1_sum = 6 + (matrix.offsets[row + 1] - matrix.offsets[row] - 1);
+      expected[row] += 0.7 * (system.rhs[row] - product[row]) / l1_sum;
+      ASSERT_NEAR(result[row], expected[row], 1e-3) << sweeps;
+    }
   }
-  EXPECT_GT(relative_residual(system, expected), 1);
+}
+
+TEST_F(Promises, ACycleIsReturnedEvenIfTheResidualRose) {
+  const System system = gallery::create("poisson7:16");
+  for (const int is_monitored : {0, 1}) {
+    const Values result =
+        solve(text("max_iters=1, postsweeps=0, monitor_residual=", is_monitored), system);
+    EXPECT_GT(relative_residual(system, result), 1);
+    EXPECT_EQ(status(), AMGX_SOLVE_NOT_CONVERGED);
+  }
 }
 
 TEST_F(Promises, OneCycleIsALinearSymmetricOperator) {

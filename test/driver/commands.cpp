@@ -223,6 +223,32 @@ TEST_P(Commands, BenchmarkAgainstTheFasterPeer) {
   EXPECT_NEAR(numbers_after("geometric mean of 2 ratios:").at(0) / std::sqrt(product), 1, 0.02);
 }
 
+TEST_P(Commands, TakeAnAmgxConfigurationAndPrintItsXml) {
+  save("amgx.cfg",
+       "config_version=2\nsolver(s)=FGMRES\ns:monitor_residual=1\ns:tolerance=1.23456789e-7\n"
+       "s:convergence=RELATIVE_INI\ns:preconditioner(p)=AMG\np:max_iters=1\np:algorithm="
+       "AGGREGATION\n"
+       "p:selector=SIZE_4\np:smoother=MULTICOLOR_GS\np:presweeps=0\np:postsweeps=2\np:cycle=W\n");
+  expect_exit(0, solve + "--problem=poisson7:12 --amgx-config=amgx.cfg");
+  EXPECT_LE(residual("poisson7:12"), 1.23456789e-7);
+  EXPECT_EQ(report().at("krylov").get<std::string>(), "GMRES");
+  const Values configured = solution();
+  expect_exit(0, "plinthos-solve --amgx-config=amgx.cfg --print-xml");
+  expect_printed_once("1.23456789e-07");
+  save("same.xml", contents(path("output")));
+  expect_exit(0, solve + "--problem=poisson7:12 --xml=same.xml");
+  EXPECT_EQ(solution(), configured);
+}
+
+TEST_P(Commands, StartFromTheGuessInAnAmgxFile) {
+  save("A.mtx",
+       "%%MatrixMarket matrix coordinate real general\n%%AMGX 1 diagonal rhs solution\n"
+       "2 2 1\n1 2 1\n2\n4\n2\n11\n20\n2\n3\n5\n");
+  expect_exit(0, solve + "--matrix=A.mtx");
+  EXPECT_EQ(solution(), (Values{3, 5}));
+  EXPECT_EQ(report().at("iterations").get<int>(), 0);
+}
+
 TEST_P(Commands, BenchmarkGoesOnAfterAFailure) {
   save("A.mtx", second_differences(300));
   save("short.xml", parameter_list("Maximum Iterations", "int", "1"));

@@ -17,3 +17,8 @@ add_executable(by_name by_name.cpp)
 target_link_libraries(by_name PRIVATE Plinthos::plinthos)
 target_link_options(by_name PRIVATE LINKER:--as-needed)
 add_test(NAME by_name COMMAND by_name)
+
+find_package(MPI REQUIRED COMPONENTS C)
+add_executable(relinked ../../example/amgx/distributed.c)
+target_link_libraries(relinked PRIVATE Plinthos::amgx MPI::MPI_C m)
+add_test(NAME relinked COMMAND relinked)
