@@ -72,12 +72,8 @@ SmootherOptions map_smoother(const std::string& name, const Scope& own, const Sc
   return options;
 }
 
-CoarseningOptions map_coarsening(const Scope& amg, Substitutions& substitutions) {
+CoarseningOptions map_aggregation(const Scope& amg, Substitutions& substitutions) {
   CoarseningOptions options;
-  if (amg.word("algorithm") != "AGGREGATION") {
-    substitutions.push_back(text("smoothed aggregation for ", amg.word("algorithm"), " AMG"));
-    return options;
-  }
   options.prolongation = Prolongation::plain;
   std::string selector = amg.word("selector");
   if (selector == "MULTI_PAIRWISE") {
@@ -106,10 +102,22 @@ MultigridOptions map_multigrid(const Scope& amg, int block_size, Substitutions& 
   MultigridOptions options;
   options.cycle = cycles.at(amg.word("cycle"));
   options.max_levels = std::min(amg.integer("max_levels"), most_levels);
-  options.coarsening = map_coarsening(amg, substitutions);
-  options.smoother =
-      map_smoother(amg.word("smoother"), amg.inner("smoother"), amg,
-                   {amg.integer("presweeps"), amg.integer("postsweeps")}, substitutions);
+  const std::string& smoother = amg.word("smoother");
+  const bool aggregates = amg.word("algorithm") == "AGGREGATION";
+  // Sweeps of Jacobi that suit classical AMG's slow coarsening are too weak for large aggregates.
+  const bool keeps_smoother = aggregates || smoother.find("JACOBI") == std::string::npos;
+  if (aggregates) {
+    options.coarsening = map_aggregation(amg, substitutions);
+  } else {
+    substitutions.push_back(text("smoothed aggregation",
+                                 keeps_smoother ? "" : " with its own smoother", " for ",
+                                 amg.word("algorithm"), " AMG"));
+  }
+  if (keeps_smoother) {
+    options.smoother =
+        map_smoother(smoother, amg.inner("smoother"), amg,
+                     {amg.integer("presweeps"), amg.integer("postsweeps")}, substitutions);
+  }
   const std::string& coarse = amg.word("coarse_solver");
   options.inverts_coarsest = coarse != "NOSOLVER";
   if (options.inverts_coarsest && coarse != "DENSE_LU_SOLVER")

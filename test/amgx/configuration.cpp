@@ -58,7 +58,8 @@ TEST(Configuration, MapsTheMethodsThatPlinthosHas) {
 
 TEST(Configuration, NamesItsSubstitutesInOneLine) {
   EXPECT_EQ(amgx::make_plan(parsed("solver=IDR"), 1).notice(),
-            "Plinthos runs BiCGStab for IDR, and smoothed aggregation for CLASSICAL AMG.\n");
+            "Plinthos runs BiCGStab for IDR, and smoothed aggregation with its own smoother for "
+            "CLASSICAL AMG.\n");
   EXPECT_EQ(amgx::make_plan(parsed("solver=IDR, plinthos_method=default"), 1).notice(), "");
 }
 

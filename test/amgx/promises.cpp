@@ -108,8 +108,10 @@ TEST_F(Promises, UnmonitoredSweepsAreCountedExactly) {
 TEST_F(Promises, ACycleIsReturnedEvenIfTheResidualRose) {
   const System system = gallery::create("poisson7:16");
   for (const int is_monitored : {0, 1}) {
-    const Values result =
-        solve(text("max_iters=1, postsweeps=0, monitor_residual=", is_monitored), system);
+    const Values result = solve(
+        text("max_iters=1, algorithm=AGGREGATION, selector=SIZE_8, postsweeps=0, monitor_residual=",
+             is_monitored),
+        system);
     EXPECT_GT(relative_residual(system, result), 1);
     EXPECT_EQ(status(), AMGX_SOLVE_NOT_CONVERGED);
   }
@@ -159,11 +161,12 @@ TEST_F(Promises, EveryMethodReachesWhatItClaims) {
 
 TEST_F(Promises, TheAutomaticChoiceTakesOverAndSaysSo) {
   const System system = gallery::create("shallow_water:16");
+  const std::string jacobi = "p:algorithm=AGGREGATION, s:algorithm=AGGREGATION";
   for (const char* method : {"FGMRES", "PCG", "AMG"}) {
-    EXPECT_LE(relative_residual(system, solve(krylov(method), system)), 1e-9) << method;
+    EXPECT_LE(relative_residual(system, solve(krylov(method, jacobi), system)), 1e-9) << method;
     EXPECT_TRUE(has_printed("changed to"));
   }
-  solve("max_iters=1", system);
+  solve("max_iters=1, algorithm=AGGREGATION", system);
   EXPECT_TRUE(has_printed("changed to"));
 }
 
