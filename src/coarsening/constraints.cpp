@@ -3,6 +3,7 @@
 #include "coarsening/mass.hpp"
 #include "comm/sums.hpp"
 #include "sparse/block_diagonal.hpp"
+#include "sparse/examine.hpp"
 #include "sparse/regroup.hpp"
 #include "sparse/remote_rows.hpp"
 
@@ -40,10 +41,9 @@ Census count(const Exec& exec, const Matrix& A, const Array<Kind>& kinds, int fi
   return {counts.at[0], counts.at[1]};
 }
 
-// Between a constraint and a free unknown, s_ij = −a_ij·a_ji / (a_ii·a_jj) is positive, whatever
-// the units and the signs of the rows, and large unless C dominates. Constraints are the fewer side
-// of these couplings, so their sums of s are the larger. The score is how far a row's logarithmic
-// sum exceeds its partners'; a few sweeps make it agree with theirs.
+// Constraints are the fewer side of the skew couplings, so their sums of them are the larger. The
+// score is how far a row's logarithmic sum exceeds its partners'; a few sweeps make it agree with
+// theirs.
 Array<double> skew_scores(const Exec& exec, const Matrix& A, const Array<double>& diagonal) {
   const Matrix mirrored = with_ghost_rows(exec, A, *A.halo);
   const Array<double> diagonals = extend(exec, *A.halo, diagonal);
@@ -60,9 +60,10 @@ Array<double> skew_scores(const Exec& exec, const Matrix& A, const Array<double>
              for (Index k = a.begin(i); k < a.end(i); ++k) {
                const Index j = a.columns[k];
                const Index back = mirror.find(j, i);
-               const double skew =
-                   back < 0 ? 0 : -ratio(a.values[k], d[i]) * ratio(mirror.values[back], d[j]);
-               total += share[k] = smaller(larger(skew, 0.0), 1e100);
+               total += share[k] =
+                   back < 0 ? 0
+                            : smaller(skew_coupling(a.values[k], mirror.values[back], d[i], d[j]),
+                                      1e100);
              }
              sum[i] = total;
              score[i] = log(total + 1e-3);

@@ -10,10 +10,15 @@ namespace {
 template <int B>
 PLINTHOS_INLINE double frobenius_norm(Extent<B> size, const double* block) {
   if (B == 1) return fabs(*block);
+  const Block<B, B> values(block);
+  double most = 0;  // the squares themselves might overflow
+  PLINTHOS_UNROLL
+  for (int e = 0; e < size * size; ++e) most = larger(most, fabs(values[e]));
+  const double per_most = ratio(1.0, most);
   double sum = 0;
   PLINTHOS_UNROLL
-  for (int e = 0; e < size * size; ++e) sum += square(block[e]);
-  return sqrt(sum);
+  for (int e = 0; e < size * size; ++e) sum += square(values[e] * per_most);
+  return most * sqrt(sum);
 }
 
 /// The couplings with w_ij = weight(i, k) for entry k, in units of unit(i).

@@ -102,11 +102,11 @@ Status Refinement::run(Method& method, Patience patience) {
     const bool is_better =
         try_correction(options_.keeps_last_iterate && verdict == Status::iteration_limit);
     if (has_converged()) break;
-    if (verdict && verdict != Status::converged) return *verdict;
-    if (verdict) {
+    if (verdict == Status::iteration_limit || verdict == Status::breakdown) return *verdict;
+    if (verdict == Status::converged || monitor_->history().back() < 0.1 * residual()) {
       is_at_rounding_level_ = ++false_claims > 1 && residual() > 0.9 * start;
       if (is_at_rounding_level_) return Status::stagnation;
-    } else if (!is_better) {
+    } else if (verdict || !is_better) {
       return Status::stagnation;
     }
   }

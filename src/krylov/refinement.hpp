@@ -25,6 +25,7 @@ class Refinement {
   bool is_at_rounding_level() const { return is_at_rounding_level_; }
   double residual() const { return monitor_->criterion().weigh(norms_); }
   const Monitor& monitor() const { return *monitor_; }
+  const double* rhs() const { return b_; }
   const Array<double>& solution() const { return x_; }
 
  private:

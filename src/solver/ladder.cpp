@@ -114,7 +114,7 @@ std::vector<Rung> automatic_ladder(const MatrixFacts& facts, int block_size, con
             only(Precondition::breakdown, all.ordinary_long()), all.definite_with_schwarz(),
             all.schwarz()};
   }
-  if (facts.zero_diagonals > 0 || facts.has_weak_diagonal ||
+  if (facts.zero_diagonals > 0 || facts.has_skew_couplings ||
       (has_mixed_signs(facts) && block_size == 1)) {
     return {all.monolithic(), all.simple(), only(Precondition::no_constraints, all.ordinary()),
             all.ordinary_long(), all.schwarz()};
@@ -170,7 +170,7 @@ std::vector<Rung> plan_ladder(const MatrixFacts& facts, int block_size,
 }
 
 bool are_alike(const MatrixFacts& a, const MatrixFacts& b) {
-  return a.is_symmetric == b.is_symmetric && a.has_weak_diagonal == b.has_weak_diagonal &&
+  return a.is_symmetric == b.is_symmetric && a.has_skew_couplings == b.has_skew_couplings &&
          a.zero_diagonals == b.zero_diagonals &&
          (a.positive_diagonals > 0) == (b.positive_diagonals > 0) &&
          (a.negative_diagonals > 0) == (b.negative_diagonals > 0);

@@ -1,6 +1,7 @@
 #include "solver/problem.hpp"
 
-#include "exec/error.hpp"
+#include "coarsening/mass.hpp"
+#include "exec/primitives.hpp"
 #include "sparse/examine.hpp"
 #include "sparse/regroup.hpp"
 
@@ -56,6 +57,21 @@ Problem::Problem(const Exec& exec, const Matrix& A, std::optional<int> block_siz
   if (const int found = block_size ? 1 : find_block_size(exec, A_); found > 1)
     A_ = regroup(exec, A_, found);
   modes_ = near_nullspace_of(exec, A_, near_nullspace);
+}
+
+void Problem::refuse_empty_rows(const double* b) const {
+  if (facts_.zero_diagonals == 0) return;
+  const Array<double> mass = finest_mass(exec_, A_);
+  const Size row = find_first(exec_, mass.size(), [=, m = mass.data()] PLINTHOS_DEVICE(Size k) {
+    return m[k] == 0 && b[k] != 0;
+  });
+  if (row >= 0) {
+    throw InputError(text("the system has no solution: row ",
+                          A_.partition.first() * A_.height + row,
+                          " of the matrix, counted in scalars from 0, is empty, but the right-hand "
+                          "side is not zero there"));
+  }
+  A_.comm().checkpoint();
 }
 
 const SaddlePoint* Problem::saddle_point() {

@@ -22,6 +22,9 @@ class Problem {
   /// Collective: null unless the matrix is one. The first call finds out.
   const SaddlePoint* saddle_point();
 
+  /// Collective: throws an InputError that names a row which is empty while b is not zero there.
+  void refuse_empty_rows(const double* b) const;
+
  private:
   const Exec& exec_;
   Matrix A_;

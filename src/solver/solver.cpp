@@ -186,6 +186,7 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
     if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
     if (!is_stale) fresh_cost_ = last_cost_;
     const bool is_stuck = report.status == Status::stagnation || report.status == Status::breakdown;
+    if (is_stuck) problem_->refuse_empty_rows(refinement.rhs());
     if (!is_stuck || refinement.is_at_rounding_level()) return;
 
     const std::string failure =

@@ -50,6 +50,37 @@ Values<tallies> tally(const Exec& exec, const Matrix& A, Extent<B> size) {
       });
 }
 
+PLINTHOS_INLINE double scalar_at(const CsrView& a, Index i, int r, Index j, int c) {
+  const Index entry = a.find(i, j);
+  return entry < 0 ? 0 : a.block(entry)[r * a.width + c];
+}
+
+/// Whether the skew couplings of a sample of the rows sum to more than a fifth a row, counting at
+/// most one for each.
+bool has_skew_couplings(const Exec& exec, const Matrix& A) {
+  constexpr int samples = 256;
+  constexpr int lanes = 16;
+  const auto sums = reduce_over_ranks<Sum, 2>(
+      exec, A.comm(), "sample skew couplings", A.rows > 0 ? samples * lanes : 0,
+      [a = A.view(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
+        const auto i = static_cast<Index>(scramble(t / lanes) % rows);
+        const auto r = static_cast<int>(t / lanes % a.height);
+        const double diagonal = scalar_at(a, i, r, i, r);
+        const Index items = smaller(a.length(i), 256) * a.width;
+        double sum = 0;
+        for (auto item = static_cast<Index>(t % lanes); item < items; item += lanes) {
+          const Index k = a.begin(i) + item / a.width;
+          const Index j = a.columns[k];
+          const int c = item % a.width;
+          if (j >= rows) break;
+          sum += smaller(1.0, skew_coupling(a.block(k)[r * a.width + c], scalar_at(a, j, c, i, r),
+                                            diagonal, scalar_at(a, j, c, j, c)));
+        }
+        return Values<2>{{sum, 1.0 / lanes}};
+      });
+  return sums.at[0] > 0.2 * sums.at[1];
+}
+
 void refuse_non_finite(const Exec& exec, const Matrix& A) {
   const Size row =
       find_first(exec, A.scalar_rows(), [a = A.view()] PLINTHOS_DEVICE(Size scalar_row) {
@@ -77,7 +108,7 @@ MatrixFacts examine(const Exec& exec, const Matrix& A) {
   MatrixFacts facts;
   facts.is_tidy = sums.at[disorder] == 0;
   facts.is_symmetric = std::abs(sums.at[asymmetry]) <= 1e-13 * sums.at[off_diagonal];
-  facts.has_weak_diagonal = sums.at[off_diagonal] > 6 * sums.at[on_diagonal];
+  facts.has_skew_couplings = !facts.is_symmetric && facts.is_tidy && has_skew_couplings(exec, A);
   facts.positive_diagonals = static_cast<GlobalIndex>(sums.at[positive]);
   facts.negative_diagonals = static_cast<GlobalIndex>(sums.at[negative]);
   facts.zero_diagonals = A.global_unknowns() - facts.positive_diagonals - facts.negative_diagonals;

@@ -5,6 +5,12 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// −a_ij·a_ji / (a_ii·a_jj), or 0 if that is negative. It is positive between a constraint and an
+/// unknown that it constrains, whatever their units and the signs of their rows.
+constexpr double skew_coupling(double ij, double ji, double ii, double jj) {
+  return larger(-ratio(ij, ii) * ratio(ji, jj), 0.0);
+}
+
 /// Collective. Throws an InputError that names the row of a NaN or an infinity.
 MatrixFacts examine(const Exec& exec, const Matrix& A);
 

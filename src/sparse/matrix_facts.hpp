@@ -9,7 +9,7 @@ struct MatrixFacts {
   /// Whether the columns of every row are distinct and ascending. If not, the counts may be off.
   bool is_tidy = true;
   bool is_symmetric = true;
-  bool has_weak_diagonal = false;      ///< the other entries outweigh it several times over
+  bool has_skew_couplings = false;     ///< as a saddle point has; see skew_coupling
   GlobalIndex positive_diagonals = 0;  ///< counted in scalars
   GlobalIndex negative_diagonals = 0;
   GlobalIndex zero_diagonals = 0;

@@ -1,0 +1,8 @@
+plinthos_test(engine SOURCES hierarchy.cpp sparse.cpp stress.cpp ENGINE RANKS 1 3)
+if(Plinthos_ENABLE_CUDA)
+  add_executable(test_pointer_kinds pointer_kinds.cu)
+  target_link_libraries(test_pointer_kinds PRIVATE plinthos_test_support plinthos_warnings)
+  foreach(ranks 1 2)
+    plinthos_add_run(pointer_kinds.cuda.${ranks} ${ranks} test_pointer_kinds --backend=cuda)
+  endforeach()
+endif()

@@ -1,0 +1,123 @@
+// The mathematics of a hierarchy and its cycle.
+#include "engine/dense_truth.hpp"
+#include "multigrid/multigrid.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+class Levels : public EngineTest {
+ protected:
+  static Recipe recipe(Family family = Family::definite,
+                       Prolongation prolongation = Prolongation::automatic) {
+    Recipe made{family, 1, true, {}};
+    made.options.coarse_size = 15;
+    made.options.coarsening.prolongation = prolongation;
+    return made;
+  }
+
+  Hierarchy build(const Matrix& A, const Recipe& recipe, const Modes& modes = {}) {
+    return build_hierarchy(exec, finest_level(exec, A, modes), recipe);
+  }
+
+  /// The preconditioner as a matrix, transposed.
+  Dense columns_of(Preconditioner& M, const Matrix& A) {
+    const Size n = A.global_unknowns();
+    Dense result{n, n, {}};
+    Array<double> z(exec, A.scalar_rows());
+    for (Size j = 0; j < n; ++j) {
+      std::vector<double> unit(n);
+      unit[j] = 1;
+      M.apply(upload(exec, unit.data() + A.partition.first() * A.height, z.size()).data(),
+              z.data());
+      const Dense column = dense(z, z.size());
+      result.values.insert(result.values.end(), column.values.begin(), column.values.end());
+    }
+    return result;
+  }
+};
+
+TEST_F(Levels, CoarseMatricesAreGalerkinProducts) {
+  for (const auto& [spec, family] : {std::pair{"reservoir:9", Family::definite},
+                                     {"elasticity:6", Family::definite},
+                                     {"euler:5", Family::nonsymmetric}}) {
+    const System system = test::from_gallery(spec);
+    const Matrix A = matrix_of(system);
+    const Modes modes = system.coordinates.columns > 0
+                            ? rigid_body_modes(exec, A, system.coordinates.input())
+                            : Modes{};
+    const Hierarchy hierarchy = build(A, recipe(family), modes);
+    ASSERT_GE(hierarchy.levels.size(), 3U) << spec;
+    for (std::size_t l = 0; l + 1 < hierarchy.levels.size(); ++l) {
+      const Level& level = hierarchy.levels[l];
+      EXPECT_LT(difference(dense(hierarchy.levels[l + 1].A),
+                           dense(level.R) * (dense(level.A) * dense(level.P))),
+                1e-12)
+          << spec;
+      if (family == Family::definite) {
+        EXPECT_EQ(difference(dense(level.R), dense(level.P).transposed()), 0) << spec;
+      }
+    }
+  }
+}
+
+TEST_F(Levels, ScalarProlongatorsReproduceTheNullVector) {
+  const Matrix A = matrix_of(test::laplacian({12, 10, 8}, test::Boundary::neumann, {1, 3, 0.1}));
+  for (const Family family : {Family::definite, Family::nonsymmetric}) {
+    const Hierarchy hierarchy = build(A, recipe(family));
+    for (std::size_t l = 0; l + 1 < hierarchy.levels.size(); ++l) {
+      const Dense P = dense(hierarchy.levels[l].P);
+      const auto ones = [](Size n) { return Dense{n, 1, std::vector<double>(n, 1)}; };
+      EXPECT_LT(difference(P * ones(P.columns), ones(P.rows)), 1e-12);
+    }
+  }
+}
+
+TEST_F(Levels, TentativeProlongatorsAreOrthonormalAndReproduceTheModes) {
+  const System system = test::from_gallery("elasticity:6");
+  const Matrix A = matrix_of(system);
+  const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
+  const Hierarchy hierarchy = build(A, recipe(Family::definite, Prolongation::plain), modes);
+  const Level& coarse = hierarchy.levels[1];
+  const Dense T = dense(hierarchy.levels[0].P);
+  const Dense B = dense(modes.values, A.scalar_rows(), 6);
+  EXPECT_LT(difference(T * dense(coarse.modes.values, coarse.A.scalar_rows(), 6), B), 1e-12);
+  Dense identity{T.columns, T.columns};
+  for (Size i = 0; i < T.columns; ++i) identity(i, i) = 1;
+  EXPECT_LT(difference(T.transposed() * T, identity), 1e-12);
+
+  // Away from the clamped face, rigid motions strain nothing.
+  const Dense forces = dense(A) * B;
+  for (Size row = 0; row < forces.rows; ++row) {
+    for (int c = 0; c < 6 && row / 3 % 6 > 0; ++c) EXPECT_NEAR(forces(row, c), 0, 1e-12);
+  }
+}
+
+TEST_F(Levels, TheCycleIsSymmetricAndContracts) {
+  for (const char* spec : {"reservoir:6", "elasticity:4"}) {
+    const Matrix A = matrix_of(test::from_gallery(spec));
+    for (const SmootherType smoother :
+         {SmootherType::chebyshev, SmootherType::jacobi, SmootherType::gauss_seidel,
+          SmootherType::symmetric_gauss_seidel}) {
+      Recipe chosen = recipe();
+      chosen.options.smoother.type = smoother;
+      chosen.options.precision =
+          smoother == SmootherType::chebyshev ? Precision::fp16 : Precision::fp64;
+      Multigrid multigrid(exec, build(A, chosen), chosen);
+      const Dense M = columns_of(multigrid, A);
+      EXPECT_LT(difference(M, M.transposed()), 1e-12) << spec << ' ' << static_cast<int>(smoother);
+
+      const Dense K = dense(A);
+      Dense error{K.rows, 1, test::random_vector(random, K.rows)};
+      const auto energy = [&] { return (error.transposed() * (K * error))(0, 0); };
+      for (int cycle = 0; cycle < 10; ++cycle) {
+        const double before = energy();
+        const Dense correction = M * (K * error);
+        for (Size i = 0; i < K.rows; ++i) error(i, 0) -= correction(i, 0);
+        EXPECT_LT(energy(), 0.97 * before) << spec << ' ' << static_cast<int>(smoother);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,81 @@
+// The sparse primitives against dense arithmetic.
+#include "engine/dense_truth.hpp"
+#include "sparse/examine.hpp"
+#include "sparse/packed.hpp"
+#include "sparse/product.hpp"
+#include "sparse/transpose.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+class Sparse : public EngineTest {
+ protected:
+  /// With one row and one column that reach every node.
+  test::Model skewed(int nodes, int size) {
+    test::Model model = test::random_blocks(random, nodes, size, 3, false);
+    for (GlobalIndex k = 0; k < model.size; ++k) {
+      model.add(size * 5, k, std::sin(k));
+      model.add(k, size * 9, std::cos(k));
+    }
+    return model;
+  }
+};
+
+TEST_F(Sparse, RegroupingSumsRepeatsAndUngroupingUndoesIt) {
+  for (const int size : {1, 2, 5, 9}) {
+    test::Model model = test::random_blocks(random, 40, size, 4, false);
+    std::shuffle(model.entries.begin(), model.entries.end(), random);
+    Dense truth{model.size, model.size};
+    for (const auto& entry : model.entries) truth(entry.row, entry.column) += entry.value;
+    const Matrix A = matrix_of(model);
+    EXPECT_LT(difference(dense(A), truth), 1e-15);
+    EXPECT_LT(difference(dense(ungroup(exec, A, true)), truth), 1e-15);
+    EXPECT_EQ(find_block_size(exec, ungroup(exec, A)), size == 9 ? 3 : size);
+  }
+}
+
+TEST_F(Sparse, ProductsAndTransposesMatchDenseOnes) {
+  for (const int size : {1, 2, 3, 6, 7}) {
+    const Matrix A = matrix_of(skewed(size == 1 ? 1300 : 300 / size, size));
+    const Matrix B = transpose(exec, A);
+    EXPECT_EQ(difference(dense(B), dense(A).transposed()), 0) << size;
+    EXPECT_LT(difference(dense(multiply(exec, A, A)), dense(A) * dense(A)), 1e-14) << size;
+  }
+}
+
+TEST_F(Sparse, PackedProductsMatchInEveryFormatAndStorage) {
+  for (const int size : {1, 3, 4, 7}) {
+    const Matrix A = matrix_of(skewed(600 / size, size));
+    const Size rows = A.scalar_rows();
+    std::mt19937 own(comm.rank());
+    const Array<double> x = upload(exec, test::random_vector(own, rows));
+    Dense truth = dense(A) * dense(x, rows);
+    const Dense whole_x = dense(x, rows);
+    for (Size i = 0; i < truth.rows; ++i) truth(i, 0) = 2 * truth(i, 0) - 3 * whole_x(i, 0);
+    for (const StorageFormat format : {StorageFormat::automatic, StorageFormat::csr,
+                                       StorageFormat::sliced_ell, StorageFormat::hybrid}) {
+      for (const auto& [storage, error] :
+           {std::pair{Storage::fp16, 2e-3}, {Storage::fp32, 3e-7}, {Storage::fp64, 1e-14}}) {
+        Array<double> y(exec, rows);
+        apply<double>(exec, pack(exec, A, storage, {}, {format, format}), x.data(), y.data(),
+                      {2, -3, x.data()});
+        EXPECT_LT(difference(dense(y, rows), truth), error)
+            << size << ' ' << static_cast<int>(format);
+      }
+    }
+  }
+}
+
+TEST_F(Sparse, OneAsymmetricEntryIsSeen) {
+  for (const int size : {1, 3, 8}) {
+    test::Model model = test::random_blocks(random, 200, size, 3, true);
+    const MatrixFacts facts = examine(exec, matrix_of(model));
+    EXPECT_TRUE(facts.is_symmetric);
+    EXPECT_EQ(facts.positive_diagonals, model.size);
+    model.add(17, 150, 1e-6);
+    EXPECT_FALSE(examine(exec, matrix_of(model)).is_symmetric);
+  }
+}
+
+}  // namespace
+}  // namespace plinthos::PLINTHOS_BACKEND
