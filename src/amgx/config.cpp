@@ -54,6 +54,8 @@ std::string read_config_file(const std::string& path) {
   if (!file || file.read(content.data(), static_cast<std::streamsize>(content.size())).bad())
     throw InputError(text("cannot read ", path, ": ", std::strerror(errno)));
   content.resize(file.gcount());
+  if (content.find_first_not_of(" \t\r\n") == std::string::npos)
+    throw InputError(text(path, ": the file is empty"));
   return content;
 }
 

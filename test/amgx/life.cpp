@@ -46,6 +46,8 @@ TEST_F(Life, ErrorsHaveCodesAndCauses) {
   expect_error(AMGX_config_create(&other, "speed=11"), AMGX_RC_BAD_CONFIGURATION, "'speed'");
   expect_error(AMGX_config_create_from_file(&other, path("none").c_str()), AMGX_RC_IO_ERROR,
                "none");
+  expect_error(AMGX_config_create_from_file(&other, save("blank", "\n").c_str()),
+               AMGX_RC_BAD_CONFIGURATION, "the file is empty");
   expect_error(AMGX_read_system(A, b, x, path("none").c_str()), AMGX_RC_IO_ERROR, "none");
   expect_error(AMGX_matrix_create(&complex, resources, AMGX_mode_dZZI), AMGX_RC_BAD_MODE, "dDDI");
   expect_error(AMGX_vector_set_random(x, 1), AMGX_RC_NOT_IMPLEMENTED, "AMGX_vector_set_random");
