@@ -5,6 +5,7 @@
  * A failure prints its cause and returns a code; a solve that does not converge is no failure. */
 #ifndef PLINTHOS_AMGX_C_H
 #define PLINTHOS_AMGX_C_H
+/* NOLINTBEGIN(modernize-use-using): this is C. */
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -286,4 +287,5 @@ AMGX_API AMGX_RC AMGX_vector_set_random(AMGX_vector_handle, int);
 }
 #endif
 
+/* NOLINTEND(modernize-use-using) */
 #endif

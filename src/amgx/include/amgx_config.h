@@ -1,6 +1,7 @@
 /* The modes of AMGX's C API, as Plinthos provides it. The values are those of AMGX 2.5. */
 #ifndef PLINTHOS_AMGX_CONFIG_H
 #define PLINTHOS_AMGX_CONFIG_H
+/* NOLINTBEGIN(modernize-use-using): this is C. */
 
 /* A mode is four hexadecimal digits. From the lowest: where the data lives, and the types of the
  * vectors' entries, of the matrix's entries and of the indices. Its name spells them in that order:
@@ -81,4 +82,5 @@ typedef enum {
   AMGX_IndPrecisionSize = 16
 } AMGX_ModeNums;
 
+/* NOLINTEND(modernize-use-using) */
 #endif
