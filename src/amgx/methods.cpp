@@ -63,7 +63,9 @@ SmootherOptions map_smoother(const std::string& name, const Scope& own, const Sc
   if (options.type == SmootherType::chebyshev) {
     degree = std::max(scope("chebyshev_polynomial_order").integer("chebyshev_polynomial_order"), 1);
   } else {
-    options.damping = scope("relaxation_factor").real("relaxation_factor");
+    // A row's ℓ1 sum is about twice its diagonal.
+    options.damping =
+        scope("relaxation_factor").real("relaxation_factor") / (name == "JACOBI_L1" ? 2 : 1);
   }
   options.sweeps_before = std::min<Size>(degree * sweeps.before, most_sweeps);
   options.sweeps_after = std::min<Size>(degree * sweeps.after, most_sweeps);

@@ -139,6 +139,9 @@ std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
       align_with_nodes(exec, found.A, A.height, facts.zero_diagonals > 0, fields.kinds)) {
     fields.node_size = A.height;
   }
+  // Block Jacobi copes with whatever does not fit the nodes, unless their blocks have zeros to
+  // divide by.
+  if (fields.node_size != A.height && facts.zero_diagonals == 0) return {};
   const Census census = count(exec, found.A, fields.kinds);
   // A few stray scores, as along a boundary, are no field.
   const double fewest = facts.zero_diagonals > 0 ? 0 : 0.03 * census.free;

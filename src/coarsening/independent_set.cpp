@@ -115,7 +115,8 @@ Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, con
     for_each_lane(exec, "spread priorities", A.rows, lanes,
                   [=] PLINTHOS_DEVICE(Index i, Group group) { search.spread(group, i); });
     halo.update(exec, search.nearby);
-    for_each_lane(exec, "choose roots", A.rows, lanes,
+    for_each_lane(exec, "choose roots", A.rows,
+                  std::max(lanes, lanes_for(A.mean_length(), tune("CHOOSE_PER_LANE", 16))),
                   [=] PLINTHOS_DEVICE(Index i, Group group) { search.choose(group, i); });
     for_each(exec, "announce roots", is_distributed ? A.rows : 0, [=] PLINTHOS_DEVICE(Index i) {
       if (search.flags[i] == root) search.states[i] = chosen;

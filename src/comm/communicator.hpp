@@ -17,6 +17,10 @@ struct Traffic {
   Size messages = 0;
   Size bytes = 0;
   Size reductions = 0;
+
+  Traffic operator-(const Traffic& before) const {
+    return {messages - before.messages, bytes - before.bytes, reductions - before.reductions};
+  }
 };
 
 /// A piece of memory to send to, or receive from, another rank.

@@ -46,15 +46,29 @@ struct Group {
     return place;
   }
 
-  /// Writes distinct keys in ascending order. It may reorder them where they are.
-  PLINTHOS_INLINE void sort_into(Index* keys, Index count, Index* sorted) const {
+  /// Takes `count` places from a counter, which must be the same for the whole warp.
+  PLINTHOS_INLINE Index reserve(Index* used, Index count) const {
+    const int in_warp = static_cast<int>(threadIdx.x) % warp_size;
+    const int last = warp_size - 1 - __clz(__ballot_sync(whole_warp, true));
+    Index through_mine = count;
+    for (int gap = size; gap < warp_size; gap *= 2) {
+      const Index earlier = __shfl_up_sync(whole_warp, through_mine, gap);
+      if (in_warp >= gap) through_mine += earlier;
+    }
+    const Index first = in_warp == last ? atomicAdd(used, through_mine) : 0;
+    return __shfl_sync(whole_warp, first, last) + through_mine - count;
+  }
+
+  /// Calls place(rank, key) for each of the distinct keys, which it may reorder.
+  template <class Place>
+  PLINTHOS_INLINE void sort(Index* keys, Index count, const Place& place) const {
     const bool is_long = size == warp_size && count > 192;
     if (is_long) bitonic_sort(keys, count);
     for (Index k = lane; k < count; k += size) {
       const Index key = keys[k];
-      Index place = is_long ? k : 0;
-      for (Index other = is_long ? count : 0; other < count; ++other) place += keys[other] < key;
-      sorted[place] = key;
+      Index rank = is_long ? k : 0;
+      for (Index other = is_long ? count : 0; other < count; ++other) rank += keys[other] < key;
+      place(rank, key);
     }
   }
 

@@ -10,6 +10,17 @@
 
 namespace plinthos::on_host {
 
+inline Index atomic_add(Index* total, Index more) {  // NOLINT(readability-non-const-parameter)
+  return __atomic_fetch_add(total, more, __ATOMIC_RELAXED);
+}
+
+inline void atomic_max(Index* largest, Index value) {  // NOLINT(readability-non-const-parameter)
+  Index seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
+  while (seen < value && !__atomic_compare_exchange_n(largest, &seen, value, true, __ATOMIC_RELAXED,
+                                                      __ATOMIC_RELAXED)) {
+  }
+}
+
 using Team = Alone;
 
 struct Group : Alone {
@@ -27,24 +38,23 @@ struct Group : Alone {
     return mine;
   }
   static Index append(bool keep, Index& count) { return std::exchange(count, count + int{keep}); }
-  static void sort_into(Index* keys, Index count, Index* sorted) {
-    std::sort(sorted, std::copy_n(keys, count, sorted));
+  static Index reserve(Index* used, Index count) { return atomic_add(used, count); }
+  template <class Place>
+  static void sort(Index* keys, Index count, const Place& place) {
+    const bool is_long = count > 48;  // below that, counting beats sorting: it has no branches
+    if (is_long) std::sort(keys, keys + count);
+    for (Index k = 0; k < count; ++k) {
+      const Index key = keys[k];
+      Index rank = is_long ? k : 0;
+      for (Index other = is_long ? count : 0; other < count; ++other)
+        rank += keys[other] < key ? 1 : 0;
+      place(rank, key);
+    }
   }
   static Index claim(Index* slot, Index empty, Index key) {
     return *slot == empty ? std::exchange(*slot, key) : *slot;
   }
 };
-
-inline Index atomic_add(Index* total, Index more) {  // NOLINT(readability-non-const-parameter)
-  return __atomic_fetch_add(total, more, __ATOMIC_RELAXED);
-}
-
-inline void atomic_max(Index* largest, Index value) {  // NOLINT(readability-non-const-parameter)
-  Index seen = __atomic_load_n(largest, __ATOMIC_RELAXED);
-  while (seen < value && !__atomic_compare_exchange_n(largest, &seen, value, true, __ATOMIC_RELAXED,
-                                                      __ATOMIC_RELAXED)) {
-  }
-}
 
 /// Shares out [0, count) as calls of range(body, begin, end), on Kokkos's host execution space.
 void run_ranges(const Exec& exec, const char* name, Size count, const void* body,

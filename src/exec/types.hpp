@@ -14,6 +14,9 @@ using GlobalIndex = std::int64_t;
 /// A count of scalars on this rank, or a position among them.
 using Size = std::int64_t;
 
+/// Vectors that share a pass over a matrix are interleaved: this many values for each unknown.
+constexpr int batch_columns = 8;
+
 enum class Backend { automatic, cuda, host };
 
 /// The time spent in one kernel within one phase, such as "level 1/galerkin".

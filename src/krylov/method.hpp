@@ -2,6 +2,7 @@
 // iteration.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 
@@ -32,6 +33,10 @@ class Method {
 
 /// Conjugate gradients in the flexible form, which bears a preconditioner that varies slightly.
 std::unique_ptr<Method> make_cg(const LinearSystem& system);
+/// The same on a system of batch_columns interleaved columns, each with a monitor, or a null one if
+/// it is not in use. It ends when every column has its verdict.
+void run_batch_cg(const LinearSystem& system, double* r, double* x,
+                  const std::array<Monitor*, batch_columns>& monitors);
 /// One cycle of flexible GMRES.
 std::unique_ptr<Method> make_gmres(const LinearSystem& system, int restart);
 /// Right-preconditioned BiCGStab.

@@ -84,19 +84,49 @@ bool Refinement::try_correction(bool must) {
   return is_taken;
 }
 
-Status Refinement::run(Method& method, Patience patience) {
-  const Exec& exec = system_.exec;
+void Refinement::start_run(bool has_claimed_falsely) {
+  // One run cannot gain more than double precision holds; a later one aims a little too low.
+  const double start = residual();
   const double tolerance = options_.tolerance;
+  monitor_->start_run(norm_, has_claimed_falsely
+                                 ? std::max(std::min(0.7 * tolerance, 0.1 * start), 1e-4 * start)
+                                 : std::max(tolerance, 1e-14 * start));
+  combine<double>(system_.exec, system_.size, r_.data(), 1 / norm_, r_.data());
+}
+
+void Refinement::run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
+                              Patience patience) {
+  const Exec& exec = batch.exec;
+  Array<double> r(exec, batch.size);
+  Array<double> x(exec, batch.size);
+  std::array<Monitor*, batch_columns> monitors{};
+  Batch residuals{};
+  Batch corrections{};
+  for (std::size_t c = 0; c < all.size(); ++c) {
+    Refinement& one = *all[c];
+    if (one.has_converged() || one.monitor_->is_out_of_iterations()) continue;
+    monitors[c] = &*one.monitor_;
+    monitors[c]->start_method(patience);
+    one.start_run(false);
+    residuals.columns[c] = one.r_.data();
+    corrections.columns[c] = one.trial_.data();
+  }
+  interleave(exec, residuals, r);
+  run_batch_cg(batch, r.data(), x.data(), monitors);
+  separate(exec, x, corrections);
+  for (std::size_t c = 0; c < all.size(); ++c) {
+    if (monitors[c] != nullptr) all[c]->try_correction(all[c]->options_.keeps_last_iterate);
+  }
+}
+
+Status Refinement::run(Method& method, Patience patience) {
   system_.comm.checkpoint();
   monitor_->start_method(patience);
   is_at_rounding_level_ = false;
   for (int false_claims = 0; !has_converged();) {
     if (monitor_->is_out_of_iterations()) return Status::iteration_limit;
-    // One run cannot gain more than double precision holds; a later one aims a little too low.
     const double start = residual();
-    const double target = false_claims == 0 ? tolerance : std::min(0.7 * tolerance, 0.1 * start);
-    monitor_->start_run(norm_, std::max(target, (false_claims == 0 ? 1e-14 : 1e-4) * start));
-    combine<double>(exec, system_.size, r_.data(), 1 / norm_, r_.data());
+    start_run(false_claims > 0);
     const std::optional<Status> verdict = method.run(r_.data(), trial_.data(), *monitor_);
 
     const bool is_better =

@@ -20,11 +20,16 @@ class Refinement {
   /// Collective: runs the method until the solve has converged, or it can do no more.
   Status run(Method& method, Patience patience);
 
+  /// Collective: one run of CG for all of them at once, on the system of their interleaved columns.
+  static void run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
+                           Patience patience);
+
   bool has_converged() const { return residual() <= options_.tolerance; }
   /// Whether the last run ended because rounding errors in b − Ax hide any further gain.
   bool is_at_rounding_level() const { return is_at_rounding_level_; }
   double residual() const { return monitor_->criterion().weigh(norms_); }
   const Monitor& monitor() const { return *monitor_; }
+  Array<double> take_solution() && { return std::move(x_); }
   const double* rhs() const { return b_; }
   const Array<double>& solution() const { return x_; }
 
@@ -35,6 +40,8 @@ class Refinement {
   Norms scales(double b_norm);
   /// The units of NormType::scaled_l1.
   Norms spread();
+  /// Normalises r_, and tells the monitor how far the next run should go.
+  void start_run(bool has_claimed_falsely);
   /// Takes the correction in trial_ if that is a gain, or if it must. Returns whether it did.
   bool try_correction(bool must);
 

@@ -1,79 +1,35 @@
 #include "multigrid/cycle.hpp"
 
-#include "smoothers/braess_sarazin.hpp"
-#include "smoothers/multicolour.hpp"
-#include "smoothers/polynomial.hpp"
-
 namespace plinthos::PLINTHOS_BACKEND {
-namespace {
 
 template <class V>
-std::unique_ptr<Smoother<V>> make_smoother(const Exec& exec, const Level& level,
-                                           const PackedMatrix& A, const Recipe& recipe,
-                                           Sweeps sweeps) {
-  if (recipe.family == Family::saddle_point) {
-    return make_braess_sarazin<V>(exec, level.A, A, level.fields, level.splitting, level.scaling,
-                                  sweeps);
-  }
-  if (recipe.smoother() != SmootherType::chebyshev && recipe.smoother() != SmootherType::jacobi) {
-    return make_multicolour<V>(exec, level.A, A, level.scaling, recipe.smoother(), sweeps,
-                               recipe.options.smoother.damping.value_or(1));
-  }
-  const auto weights = [&](int count) {
-    if (recipe.smoother() == SmootherType::chebyshev) {
-      std::vector<double> chebyshev = chebyshev_weights(count);
-      // Jacobi's scaling bounds the spectrum by 1.6 rather than by 1.
-      for (double& weight : chebyshev) weight /= recipe.family == Family::definite ? 1 : 1.6;
-      return chebyshev;
+Cycle<V>::Cycle(const Exec& exec, CycleLevels<V>& levels, const DenseSolver* dense,
+                const Recipe& recipe, int columns)
+    : exec_(exec), levels_(levels), dense_(dense), recipe_(recipe), columns_(columns) {
+  for (const CycleLevel<V>& level : levels) {
+    const Size size = level.size * columns;
+    vectors_.push_back({Array<V>(exec, size), Array<V>(exec, size), Array<V>(exec, size)});
+    for (const PackedMatrix* matrix : {&level.A, &level.P, &level.R}) {
+      if (matrix->halo) matrix->halo->reserve(exec, matrix->width * columns * Size{sizeof(V)});
     }
-    const double usual = recipe.family == Family::definite ? 1.5 : 1;
-    return std::vector<double>(count, recipe.options.smoother.damping.value_or(usual));
-  };
-  return std::make_unique<PolynomialSmoother<V>>(A, level.A.scalar_rows(), weights(sweeps.before),
-                                                 weights(sweeps.after));
+  }
 }
 
-}  // namespace
-
 template <class V>
-Cycle<V>::Cycle(const Exec& exec, const Hierarchy& hierarchy, const DenseSolver* dense,
-                const Recipe& recipe, Storage storage)
-    : exec_(exec),
-      dense_(dense),
-      recipe_(recipe),
-      levels_(hierarchy.levels.size()),
-      can_replay_(hierarchy.levels.front().A.comm().size() == 1) {
-  for (int l = 0; l < static_cast<int>(levels_.size()); ++l) {
-    const Phase phase(exec, "level", l);
-    const Phase packing(exec, "packing");
-    const Level& source = hierarchy.levels[l];
-    const Scaling& scaling = source.scaling;
-    const Size size = source.A.scalar_rows();
-    CycleLevel& level = levels_[l];
-    for (Array<V>* vector : {&level.b, &level.x, &level.spare}) *vector = Array<V>(exec, size);
-    if (is_last(l) && dense != nullptr) break;
-    level.A = pack(exec, source.A, storage, {&scaling.left, &scaling.right});
-    level.smoother = make_smoother<V>(exec, source, level.A, recipe,
-                                      {recipe.sweeps_before(l), recipe.sweeps_after(l)});
-    if (l > 0 && recipe.cycle(l) == CycleType::k) {
-      level.krylov = std::make_unique<KrylovSteps<V>>(exec, size, recipe.is_symmetric());
-    }
-    if (is_last(l)) break;
-    const Scaling& coarse = hierarchy.levels[l + 1].scaling;
-    level.P = pack(exec, source.P, storage, {&scaling.right_inverse, &coarse.right});
-    level.R = pack(exec, source.R, storage, {&coarse.left, &scaling.left_inverse});
-  }
+Iterate<V> Cycle<V>::zero_iterate(int level) {
+  return {vectors_[level].x.data(), vectors_[level].spare.data(), true, columns_};
 }
 
 template <class V>
 const V* Cycle<V>::run() {
   const auto work = [this] {
-    CycleLevel& finest = levels_.front();
-    Iterate<V> iterate{finest.x.data(), finest.spare.data()};
-    visit(0, recipe_.cycle(1), finest.b.data(), iterate);
+    Iterate<V> iterate = zero_iterate(0);
+    visit(0, recipe_.cycle(1), input(), iterate);
     output_ = iterate.x;
   };
-  if (can_replay_) {
+  // Messages need the host between the kernels, and a dense solve alone is one kernel.
+  const SharedHalo& halo = levels_.front().A.halo;
+  if (halo && halo->comm().size() == 1) {
     replay_.run(exec_, work);
   } else {
     work();
@@ -84,48 +40,51 @@ const V* Cycle<V>::run() {
 /// `type` says how the next level is solved.
 template <class V>
 void Cycle<V>::visit(int l, CycleType type, const V* b, Iterate<V>& iterate) {
-  CycleLevel& level = levels_[l];
-  if (is_last(l) && dense_ != nullptr) {
-    dense_->solve(exec_, b, iterate.spare);
+  CycleLevel<V>& level = levels_[l];
+  if (!level.smoother) {
+    dense_->solve(exec_, b, iterate.spare, columns_);
     return iterate.advance();
   }
-  {
+  const auto smooth = [&](Side side) {
     const Phase phase(exec_, "smoothing", l);
-    level.smoother->smooth(exec_, Side::before, b, iterate);
-  }
-  if (!is_last(l)) {
+    level.smoother->smooth(exec_, side, b, iterate);
+  };
+  smooth(Side::before);
+  if (l + 1 < static_cast<int>(levels_.size())) {
     {
       const Phase phase(exec_, "restriction", l);
-      if (!iterate.is_zero) apply<V>(exec_, level.A, iterate.x, iterate.spare, {-1, 1, b});
-      apply(exec_, level.R, iterate.is_zero ? b : iterate.spare, levels_[l + 1].b.data());
+      if (!iterate.is_zero)
+        apply<V>(exec_, level.A, iterate.x, iterate.spare, {-1, 1, b}, columns_);
+      apply<V>(exec_, level.R, iterate.is_zero ? b : iterate.spare, vectors_[l + 1].b.data(), {},
+               columns_);
     }
     const V* correction = solve_coarse(l + 1, type);
     const Phase phase(exec_, "prolongation", l);
-    apply<V>(exec_, level.P, correction, iterate.x, {1, 1, iterate.is_zero ? nullptr : iterate.x});
+    apply<V>(exec_, level.P, correction, iterate.x, {1, 1, iterate.is_zero ? nullptr : iterate.x},
+             columns_);
     iterate.is_zero = false;
   }
-  const Phase phase(exec_, "smoothing", l);
-  level.smoother->smooth(exec_, Side::after, b, iterate);
-  if (iterate.is_zero) set_zero(exec_, iterate.x, level.x.size());  // there were no sweeps at all
+  smooth(Side::after);
+  if (iterate.is_zero) set_zero(exec_, iterate.x, level.size * columns_);  // there were no sweeps
 }
 
 template <class V>
 const V* Cycle<V>::solve_coarse(int l, CycleType type) {
-  CycleLevel& level = levels_[l];
-  Iterate<V> iterate{level.x.data(), level.spare.data()};
+  CycleLevel<V>& level = levels_[l];
+  const V* b = vectors_[l].b.data();
+  Iterate<V> iterate = zero_iterate(l);
   // The second visit of an F-cycle is a V-cycle all the way down.
   const CycleType below = type == CycleType::v ? type : recipe_.cycle(l + 1);
   if (type == CycleType::k && level.krylov) {
-    const auto cycle = [this, l](const V* b, Iterate<V>& from) {
-      visit(l, recipe_.cycle(l + 1), b, from);
+    const auto cycle = [this, l, below](const V* rhs, Iterate<V>& from) {
+      visit(l, below, rhs, from);
     };
-    level.krylov->solve(exec_, level.A, cycle, level.b.data(), iterate);
+    level.krylov->solve(exec_, level.A, cycle, b, iterate);
     return iterate.x;
   }
-  visit(l, below, level.b.data(), iterate);
-  if (type != CycleType::v && level.smoother) {
-    visit(l, type == CycleType::f ? CycleType::v : below, level.b.data(), iterate);
-  }
+  visit(l, below, b, iterate);
+  if (type != CycleType::v && level.smoother)
+    visit(l, type == CycleType::f ? CycleType::v : below, b, iterate);
   return iterate.x;
 }
 

@@ -1,48 +1,42 @@
-// The multigrid cycle, on the packed and scaled copies of a hierarchy.
+// The multigrid cycle.
 #pragma once
 
-#include <memory>
-
+#include "multigrid/cycle_levels.hpp"
 #include "multigrid/dense_solver.hpp"
-#include "multigrid/hierarchy.hpp"
-#include "multigrid/krylov_cycle.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// On vectors of type V. On one rank, applying it allocates nothing and waits for nothing.
+/// On vectors of type V. On one rank, running it allocates nothing and waits for nothing.
 template <class V>
 class Cycle {
  public:
-  /// Collective. It borrows the dense solver, which is null if the hierarchy has none.
-  Cycle(const Exec& exec, const Hierarchy& hierarchy, const DenseSolver* dense,
-        const Recipe& recipe, Storage storage);
+  /// For vectors with 1 or batch_columns columns. It borrows the rest; the dense solver is null if
+  /// the last level is only smoothed.
+  Cycle(const Exec& exec, CycleLevels<V>& levels, const DenseSolver* dense, const Recipe& recipe,
+        int columns);
 
   /// Where the finest level's scaled right-hand side goes.
-  V* input() { return levels_.front().b.data(); }
+  V* input() { return vectors_.front().b.data(); }
   /// Collective: runs one cycle from zero, and returns where the scaled solution is.
   const V* run();
 
  private:
-  struct CycleLevel {
-    PackedMatrix A;
-    PackedMatrix P;
-    PackedMatrix R;
-    std::unique_ptr<Smoother<V>> smoother;
-    std::unique_ptr<KrylovSteps<V>> krylov;
+  struct Vectors {
     Array<V> b;
     Array<V> x;
     Array<V> spare;
   };
 
+  Iterate<V> zero_iterate(int level);
   void visit(int level, CycleType type, const V* b, Iterate<V>& iterate);
   const V* solve_coarse(int level, CycleType type);
-  bool is_last(int level) const { return level + 1 == static_cast<int>(levels_.size()); }
 
   const Exec& exec_;
+  CycleLevels<V>& levels_;
   const DenseSolver* dense_;
-  Recipe recipe_;
-  std::vector<CycleLevel> levels_;
-  bool can_replay_;
+  const Recipe& recipe_;
+  int columns_;
+  std::vector<Vectors> vectors_;
   Replay replay_;
   const V* output_ = nullptr;
 };

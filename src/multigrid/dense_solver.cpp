@@ -57,35 +57,36 @@ DenseSolver::DenseSolver(const Exec& exec, const Level& level, bool is_definite)
       unknowns_(static_cast<Index>(level.A.global_unknowns())),
       everything_(halo_of_everything(exec, level.A.partition)) {
   const Phase phase(exec, "coarsest");
-  everything_->reserve(exec, block_size_ * Size{sizeof(double)});
+  everything_->reserve(exec, block_size_ * batch_columns * Size{sizeof(double)});
   Array<double> matrix = dense_matrix(exec, level, unknowns_);
   if (everything_->owned() > 0)
     inverse_ = inverse_of(exec, std::move(matrix), unknowns_, is_definite);
 }
 
 template <class V>
-void DenseSolver::solve(const Exec& exec, const V* b, V* x) const {
-  everything_->start(exec, b, block_size_ * Size{sizeof(V)});
+void DenseSolver::solve(const Exec& exec, const V* b, V* x, int columns) const {
+  everything_->start(exec, b, block_size_ * columns * Size{sizeof(V)});
   const auto* others = static_cast<const V*>(everything_->finish(exec));
   const auto first = static_cast<Index>(everything_->partition().first() * block_size_);
   const Index owned = everything_->owned() * block_size_;
   for_each_lane(
-      exec, "dense solve", owned, warp_size,
-      [=, n = unknowns_, inverse = inverse_.data()] PLINTHOS_DEVICE(Index i, Group group) {
+      exec, "dense solve", owned * columns, warp_size,
+      [=, n = unknowns_, inverse = inverse_.data()] PLINTHOS_DEVICE(Index item, Group group) {
+        const Index i = item / columns;
         double sum = 0;
         for (Index j = group.lane; j < n; j += group.size) {
-          const V value = j < first           ? others[j]
-                          : j < first + owned ? b[j - first]
-                                              : others[j - owned];
-          sum += inverse[(first + i) * n + j] * value;
+          const bool is_owned = j >= first && j < first + owned;
+          const Index place = j < first ? j : j - (is_owned ? first : owned);
+          sum += inverse[(first + i) * n + j] *
+                 (is_owned ? b : others)[place * columns + item % columns];
         }
         sum = group.sum(sum);
-        if (group.lane == 0) x[i] = static_cast<V>(sum);
+        if (group.lane == 0) x[item] = static_cast<V>(sum);
       });
 }
 
-template void DenseSolver::solve(const Exec&, const float*, float*) const;
-template void DenseSolver::solve(const Exec&, const double*, double*) const;
+template void DenseSolver::solve(const Exec&, const float*, float*, int) const;
+template void DenseSolver::solve(const Exec&, const double*, double*, int) const;
 
 double DenseSolver::inverse_norm(const Exec& exec) const {
   return reduce_over_ranks<Largest, 1>(

@@ -14,7 +14,7 @@ class DenseSolver {
 
   /// Collective, for the solve phase.
   template <class V>
-  void solve(const Exec& exec, const V* b, V* x) const;
+  void solve(const Exec& exec, const V* b, V* x, int columns) const;
 
   /// Collective: the largest row sum of the inverse's magnitudes.
   double inverse_norm(const Exec& exec) const;

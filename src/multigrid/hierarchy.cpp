@@ -29,11 +29,11 @@ void scale(const Exec& exec, Level& level, const Recipe& recipe, bool is_dense) 
 void galerkin_product(const Exec& exec, Level& fine, Level& coarse, const Recipe& recipe) {
   const Phase phase(exec, "galerkin");
   if (recipe.prolongation() == Prolongation::smoothed) {
-    multiply_into(exec, fine.A, fine.P, fine.half_product);
+    multiply_into(exec, fine.A, fine.P, fine.half_product, true);
     const Phase phase2(exec, "R");
     multiply_into(exec, fine.R, fine.half_product, coarse.A);
   } else {
-    multiply_into(exec, fine.R, fine.A, fine.half_product);
+    multiply_into(exec, fine.R, fine.A, fine.half_product, true);
     multiply_into(exec, fine.half_product, fine.P, coarse.A);
   }
   fine.half_product.values = {};
@@ -89,9 +89,27 @@ void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, con
       make_transfers(exec, recipe, number, level, next.modes);
       level.half_product = {};
       next.A = {};
+    } else {
+      level.R = restriction(exec, recipe, level);
     }
     galerkin_product(exec, level, next, recipe);
   }
+}
+
+void shed(Level& level, bool is_finest, const Recipe& recipe) {
+  level.A.values = {};
+  level.mass = {};
+  level.splitting = {};
+  if (is_finest) {
+    level.scaling.left_inverse = {};
+    level.scaling.right_inverse = {};
+  } else {
+    level.scaling = {};
+  }
+  if (recipe.family != Family::saddle_point) return;
+  level.P = {};
+  level.half_product = {};
+  level.A.columns = {};
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -43,4 +43,7 @@ Hierarchy build_hierarchy(const Exec& exec, Level finest, const Recipe& recipe);
 void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, const Recipe& recipe,
                        bool keeps_transfers);
 
+/// Frees what neither the cycle nor refresh_hierarchy reads.
+void shed(Level& level, bool is_finest, const Recipe& recipe);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

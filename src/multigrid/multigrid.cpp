@@ -1,9 +1,7 @@
 #include "multigrid/multigrid.hpp"
 
-#include <cstdio>
-
 #include "comm/sums.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/block_diagonal.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -29,7 +27,7 @@ Extremes extremes_of(const Exec& exec, const Level& level) {
 
 /// Rounding the cycle's entries by ε adds noise with about ε² of the mass as its energy. That must
 /// stay below the energy of the smoothest mode, which is the mass over the condition number.
-Storage choose_storage(const Recipe& recipe, double condition) {
+Storage choose_storage(const Recipe& recipe, double condition, bool is_balanced) {
   switch (recipe.options.precision) {
     case Precision::fp16:
       return Storage::fp16;
@@ -40,18 +38,20 @@ Storage choose_storage(const Recipe& recipe, double condition) {
     case Precision::automatic:
       break;
   }
-  if (tune("SHOW", 0) > 0) std::printf("condition %g\n", condition);
-  const bool takes_halves = (is_gpu || tune("HALVES", 0) > 0) &&
-                            (recipe.family == Family::definite || tune("HALVES", 0) > 1);
-  if (takes_halves && condition < tune("HALF_LIMIT", 2e6)) return Storage::fp16;
+  // The K-cycle's residuals, of smooth vectors, feel ε itself. Saddle points are too
+  // ill-conditioned.
+  const double limit_for_halves = recipe.family == Family::definite       ? 2e6
+                                  : recipe.family == Family::nonsymmetric ? 2e3
+                                                                          : 0;
+  if (is_gpu && is_balanced && condition < limit_for_halves) return Storage::fp16;
   return condition < 1e11 ? Storage::fp32 : Storage::fp64;
 }
 
 }  // namespace
 
 Multigrid::Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe)
-    : exec_(exec), hierarchy_(std::move(built)) {
-  const Hierarchy& hierarchy = hierarchy_;
+    : exec_(exec), recipe_(recipe), hierarchy_(std::move(built)) {
+  Hierarchy& hierarchy = hierarchy_;
   double condition = 0;
   if (hierarchy.ends_dense) {
     dense_ = std::make_unique<DenseSolver>(exec, hierarchy.levels.back(),
@@ -59,34 +59,42 @@ Multigrid::Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe)
     condition = dense_->inverse_norm(exec);
   }
   description_.method = recipe.name();
+  bool is_balanced = true;
   for (const Level& level : hierarchy.levels) {
     const Extremes extremes = extremes_of(exec, level);
     if (description_.levels.empty() && extremes.largest_factor > 0)
       gain_ = 1 / extremes.largest_factor;
     condition = Largest::combine(condition, extremes.cancellation);
+    is_balanced = is_balanced && level.scaling.is_balanced;
     description_.levels.push_back(summarize(level.A));
   }
   const bool is_direct = hierarchy.ends_dense && hierarchy.levels.size() == 1;
   if (hierarchy.levels.size() == 1)
     description_.method = is_direct ? "dense inverse" : recipe.smoother_name();
-  description_.storage = is_direct ? Storage::fp64 : choose_storage(recipe, condition);
+  description_.storage = is_direct ? Storage::fp64 : choose_storage(recipe, condition, is_balanced);
   if (recipe.is_fixed_operator || description_.storage == Storage::fp64) {
-    wide_cycle_ = std::make_unique<Cycle<double>>(exec, hierarchy, dense_.get(), recipe,
-                                                  description_.storage);
+    wide_levels_ = pack_levels<double>(exec, hierarchy, recipe, description_.storage);
+    operator_ = make_operator(wide_levels_, 1);
   } else {
-    narrow_cycle_ =
-        std::make_unique<Cycle<float>>(exec, hierarchy, dense_.get(), recipe, description_.storage);
+    narrow_levels_ = pack_levels<float>(exec, hierarchy, recipe, description_.storage);
+    operator_ = make_operator(narrow_levels_, 1);
   }
 }
 
-void Multigrid::apply(const double* r, double* z) {
-  const Level& finest = hierarchy_.levels.front();
-  const auto run = [&](auto& cycle) {
-    apply_blocks(exec_, finest.scaling.left, finest.A.height, gain_, r, cycle.input());
-    apply_blocks(exec_, finest.scaling.right, finest.A.height, 1 / gain_, cycle.run(), z);
+template <class V>
+std::function<void(const double*, double*)> Multigrid::make_operator(CycleLevels<V>& levels,
+                                                                     int columns) {
+  const auto cycle = std::make_shared<Cycle<V>>(exec_, levels, dense_.get(), recipe_, columns);
+  return [this, cycle, columns](const double* r, double* z) {
+    const Level& finest = hierarchy_.levels.front();
+    apply_blocks(exec_, finest.scaling.left, finest.A.height, gain_, r, cycle->input(), columns);
+    apply_blocks(exec_, finest.scaling.right, finest.A.height, 1 / gain_, cycle->run(), z, columns);
   };
-  if (narrow_cycle_) return run(*narrow_cycle_);
-  run(*wide_cycle_);
+}
+
+std::function<void(const double*, double*)> Multigrid::for_batches() {
+  return wide_levels_.empty() ? make_operator(narrow_levels_, batch_columns)
+                              : make_operator(wide_levels_, batch_columns);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

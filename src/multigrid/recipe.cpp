@@ -37,6 +37,10 @@ SmootherType Recipe::smoother() const {
   return family == Family::definite ? SmootherType::chebyshev : SmootherType::jacobi;
 }
 
+bool Recipe::has_polynomial_smoother() const {
+  return smoother() == SmootherType::chebyshev || smoother() == SmootherType::jacobi;
+}
+
 SmoothingSides Recipe::sides() const {
   if (options.smoother.sides != SmoothingSides::automatic) return options.smoother.sides;
   return family == Family::nonsymmetric ? SmoothingSides::post : SmoothingSides::both;
@@ -44,7 +48,7 @@ SmoothingSides Recipe::sides() const {
 
 int Recipe::sweeps(int level) const {
   if (options.smoother.sweeps) return *options.smoother.sweeps;
-  if (smoother() != SmootherType::chebyshev && smoother() != SmootherType::jacobi) return 1;
+  if (!has_polynomial_smoother()) return 1;
   if (family == Family::definite)
     return level == 0 ? tune("DEG0", 2) : level == 1 ? tune("DEG1", 2) : tune("DEG2", 4);
   return family == Family::nonsymmetric ? tune("POST", 3) : 2;
@@ -71,6 +75,10 @@ CycleType Recipe::cycle(int level) const {
 bool Recipe::is_symmetric() const {
   return family == Family::definite && sweeps_before(0) == sweeps_after(0) &&
          prolongation() != Prolongation::upwind;
+}
+
+bool Recipe::takes_batches() const {
+  return family != Family::saddle_point && has_polynomial_smoother() && cycle(1) != CycleType::k;
 }
 
 std::string Recipe::smoother_name() const {

@@ -23,12 +23,15 @@ struct Recipe {
   /// The factor on the prolongator's step.
   double relative_damping() const;
   SmootherType smoother() const;
+  bool has_polynomial_smoother() const;
   int sweeps_before(int level) const;
   int sweeps_after(int level) const;
   /// How the given level, below the finest, is solved for the one above it.
   CycleType cycle(int level) const;
   /// Whether the cycle is symmetric and definite if the matrix is, as CG needs.
   bool is_symmetric() const;
+  /// Whether the cycle can work on several vectors at once.
+  bool takes_batches() const;
   std::string name() const;
   std::string smoother_name() const;
 

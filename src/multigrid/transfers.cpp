@@ -90,10 +90,14 @@ bool make_transfers(const Exec& exec, const Recipe& recipe, int number, Level& l
     const Phase phase(exec, "transfers");
     level.P = prolongator(exec, recipe, level, nodes, coarse_modes);
   }
-  const Phase phase(exec, "transfers");
-  level.R = is_upwind ? transpose(exec, fit_near_nullspace(exec, level.A, level.aggregates, {}).T)
-                      : transpose(exec, level.P);
+  level.R = restriction(exec, recipe, level);
   return true;
+}
+
+Matrix restriction(const Exec& exec, const Recipe& recipe, const Level& level) {
+  const Phase phase(exec, "transfers");
+  if (recipe.prolongation() != Prolongation::upwind) return transpose(exec, level.P);
+  return transpose(exec, fit_near_nullspace(exec, level.A, level.aggregates, {}).T);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -10,4 +10,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 bool make_transfers(const Exec& exec, const Recipe& recipe, int number, Level& level,
                     Modes& coarse_modes);
 
+/// Collective: the R that goes with the level's aggregates and P.
+Matrix restriction(const Exec& exec, const Recipe& recipe, const Level& level);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,7 +1,7 @@
 #include "smoothers/scaling.hpp"
 
 #include "exec/kernels.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/block_diagonal.hpp"
 #include "sparse/dense.hpp"
 #include "sparse/shape.hpp"
@@ -66,7 +66,7 @@ template <int B>
 Array<double> scaled_row_sums(const Exec& exec, const Matrix& A, const Scaling& s, Extent<B> size) {
   const Array<double> extended_right = extend(exec, *A.halo, s.right, A.area());
   Array<double> sums(exec, A.scalar_rows());
-  for_each_lane(exec, "l1 sums", A.rows, lanes_for(A.mean_length(), tune("L1_PER_LANE", 4)),
+  for_each_lane(exec, "l1 sums", A.rows, lanes_for(A.mean_length(), 4),
                 [=, a = A.view(), left = s.left.data(), right = extended_right.data(),
                  to = sums.data()] PLINTHOS_DEVICE(Index i, Group group) {
                   const int area = size * size;
@@ -111,7 +111,7 @@ Scaling block_scaling(const Exec& exec, const Matrix& A, const double* mass, int
 /// does not depend on the units of the unknowns.
 template <int B>
 Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* inverses,
-                             const double* mass, Extent<B> size) {
+                             const double* mass, Extent<B> size, Index* is_unbalanced) {
   Array<double> weights(exec, A.scalar_rows());
   for_each_lane(exec, "jacobi weights", A.rows, lanes_for(A.mean_length(), B == 1 ? 4 : 1),
                 [=, a = A.view(), to = weights.data()] PLINTHOS_DEVICE(Index i, Group group) {
@@ -132,6 +132,9 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
                       double squared = 0;
                       PLINTHOS_UNROLL
                       for (int c = 0; c < size; ++c) squared += fabs(x(r, c) * x(c, r));
+                      for (int c = 0; c < size && B != 1; ++c) {
+                        if (fabs(x(r, c)) > 100) atomic_max(is_unbalanced, 1);
+                      }
                       sums[r] += B == 1 ? fabs(x(0, 0)) : sqrt(squared);
                     }
                   }
@@ -162,14 +165,19 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& m
   const Array<double> diagonal = diagonal_blocks(exec, A);
   const Array<double> inverses = invert_blocks(exec, diagonal, size);
   Array<double> weights;
+  Array<Index> is_unbalanced = zeros<Index>(exec, 1);
   with_shape(
-      [&](auto extent) { weights = jacobi_weights(exec, A, inverses.data(), mass.data(), extent); },
+      [&](auto extent) {
+        weights =
+            jacobi_weights(exec, A, inverses.data(), mass.data(), extent, is_unbalanced.data());
+      },
       SquareShapes{}, size);
   Scaling s{multiply_blocks(exec, diagonal_power(exec, weights, size, 1), inverses, size),
             identity_blocks(exec, A.rows, size),
             multiply_blocks(exec, diagonal, diagonal_power(exec, weights, size, -1), size),
             {}};
   s.right_inverse = s.right.borrow();
+  s.is_balanced = size == 1 || !A.comm().any(fetch(exec, is_unbalanced.data()) != 0);
   return s;
 }
 

@@ -13,6 +13,8 @@ struct Scaling {
   Array<double> right;
   Array<double> left_inverse;
   Array<double> right_inverse;
+  /// False where the units within a block leave entries of Â far above one.
+  bool is_balanced = true;
 };
 
 /// Collective, for a definite matrix of the given sign: Â is symmetric, with its spectrum in [0,

@@ -5,38 +5,16 @@
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
 #include "solver/backends.hpp"
-#include "solver/solver.hpp"
-#include "sparse/import.hpp"
-#include "sparse/regroup.hpp"
-#include "sparse/transpose.hpp"
+#include "solver/solve_call.hpp"
+#include "solver/system_matrix.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
-
-Traffic operator-(const Traffic& after, const Traffic& before) {
-  return {after.messages - before.messages, after.bytes - before.bytes,
-          after.reductions - before.reductions};
-}
 
 const char* to_string(Reuse reuse) {
   if (reuse == Reuse::full) return "full";
   if (reuse == Reuse::transfers) return "RP";
   return reuse == Reuse::aggregates ? "tP" : "none";
-}
-
-std::string advice(const SolveReport& report, const Refinement& refinement,
-                   const KrylovOptions& options) {
-  if (refinement.is_at_rounding_level()) {
-    return "Rounding errors in b - Ax are as large as the residual: try a larger Convergence "
-           "Tolerance.";
-  }
-  if (report.status == Status::iteration_limit)
-    return "Try a larger Maximum Iterations, or give the block size and the near-nullspace.";
-  if (options.method != KrylovMethod::automatic)
-    return "Try the solver \"Plinthos\", which chooses the Krylov method, and leave the "
-           "Preconditioner's methods at auto.";
-  return "The system may have no solution. Otherwise, leave the Preconditioner's methods at auto, "
-         "and give the block size and the near-nullspace.";
 }
 
 class BackendEngine : public Engine {
@@ -77,25 +55,18 @@ class BackendEngine : public Engine {
 
   void set_matrix(const MatrixInput& matrix, const StorageOptions& storage) override {
     forget_setup();
-    replace_matrix([&] {
-      A_.reset();
-      storage_ = storage;
-      A_ = import_matrix(*exec_, comm_, matrix);
-    });
+    A_.reset();
+    replace_matrix([&] { A_.emplace(*exec_, comm_, matrix, storage); });
   }
 
   void set_values(const double* values) override {
-    forget_products();
     if (solver_) outdated_solver_ = std::move(solver_);
-    replace_matrix([&] {
-      matrix().values = {};
-      A_->values = import_values(*exec_, *A_, values);
-    });
+    replace_matrix([&] { matrix().set_values(values); });
   }
 
   void multiply(double alpha, const double* x, double beta, double* y, bool transposed) override {
     call([&] {
-      const PackedMatrix& A = packed(transposed);
+      const PackedMatrix& A = transposed ? matrix().packed_transpose() : packed();
       through(x, y, beta != 0, [&](const double* in, double* out) {
         apply<double>(*exec_, A, in, out, {alpha, beta, beta != 0 ? out : nullptr});
       });
@@ -112,8 +83,8 @@ class BackendEngine : public Engine {
         const Phase phase(*exec_, "setup");
         if (options.reuse == Reuse::none) old.reset();
         exec_->reset_peak();
-        auto problem =
-            std::make_unique<Problem>(*exec_, matrix(), options.block_size, near_nullspace);
+        auto problem = std::make_unique<Problem>(*exec_, matrix().as_given(), options.block_size,
+                                                 near_nullspace);
         if (old && old->can_update(*problem, options, role)) {
           old->update(std::move(problem), options.reuse);
           solver_ = std::move(old);
@@ -121,7 +92,7 @@ class BackendEngine : public Engine {
           old.reset();
           solver_ = std::make_unique<Solver>(*exec_, std::move(problem), options, role);
         }
-        if (role == Role::inside_solver) packed(false);
+        if (role == Role::inside_solver) packed();
         describe();
       });
     } catch (...) {
@@ -138,43 +109,22 @@ class BackendEngine : public Engine {
     });
   }
 
-  SolveReport solve(const SolveRequest& request, const KrylovOptions& options) override {
-    const Exec& exec = *exec_;
-    const Traffic before = comm_.traffic();
-    SolveReport report;
-    const double seconds = call([&] {
-      const Phase phase(exec, "solve");
+  std::vector<SolveReport> solve_columns(const SolveRequest& request, int columns, Size b_stride,
+                                         Size x_stride, const KrylovOptions& options) override {
+    std::vector<SolveReport> reports;
+    call([&] {
+      const Phase phase(*exec_, "solve");
       check_request(request);
-      const Array<double> b = reach(exec, request.b, request.size);
-      const Array<double> guess = reach(exec, request.x, request.guess_is_zero ? 0 : request.size);
-      const Stopwatch clock;
-      const LinearSystem system = make_system(request);
-      const double unused = 0;  // every rank must know that there is a guess, also an empty one
-      Refinement refinement(system, b.data(),
-                            request.guess_is_zero ? nullptr
-                            : guess.empty()       ? &unused
-                                                  : guess.data(),
-                            options, request.progress);
-      if (request.preconditioner) {
-        run_rung(refinement, system, adapt({}, options, true), report);
-      } else {
-        solver().solve(refinement, system, options, report);
-        describe();
-      }
-      report.iterations = refinement.monitor().iterations();
-      report.history = refinement.monitor().history();
-      report.norms = refinement.monitor().norms();
-      report.residual = refinement.residual();
-      if (!report.converged()) report.notes.push_back(advice(report, refinement, options));
-      exec.wait();
-      comm_.checkpoint();
-      report.seconds = clock.seconds();
-      exec.copy(request.x, refinement.solution().data(), refinement.solution().bytes());
+      const SolveCall solve{*exec_,
+                            comm_,
+                            request,
+                            options,
+                            request.matrix ? nullptr : &packed(),
+                            request.preconditioner ? nullptr : &solver()};
+      reports = solve.run(columns, b_stride, x_stride);
+      if (!request.preconditioner) describe();
     });
-    report.transfer_seconds = seconds - report.seconds;
-    report.peak_bytes = exec.usage().peak_bytes;
-    report.traffic = comm_.traffic() - before;
-    return report;
+    return reports;
   }
 
  private:
@@ -191,15 +141,8 @@ class BackendEngine : public Engine {
     return seconds;
   }
 
-  void forget_products() {
-    packed_[0].reset();
-    packed_[1].reset();
-    tidy_.reset();
-    transposed_.reset();
-  }
-
   void forget_setup() {
-    forget_products();
+    if (A_) A_->forget_packed();
     solver_.reset();
     outdated_solver_.reset();
   }
@@ -214,7 +157,7 @@ class BackendEngine : public Engine {
     }
   }
 
-  Matrix& matrix() {
+  SystemMatrix& matrix() {
     if (!A_) throw InputError("no matrix has been set");
     return *A_;
   }
@@ -224,28 +167,14 @@ class BackendEngine : public Engine {
     return *solver_;
   }
 
-  /// Packing splits rows at their first ghost, so with ghosts they must be tidy.
-  const PackedMatrix& packed(bool transposed) {
-    std::optional<PackedMatrix>& slot = packed_[transposed ? 1 : 0];
-    if (!comm_.any(!slot)) return *slot;
-    const Exec& exec = *exec_;
-    const Phase phase(exec, "packing");
-    std::optional<Matrix> made;
-    if (transposed) {
-      made = transpose(exec, matrix());
-    } else if (!solver_ && comm_.size() > 1) {
-      made = regroup(exec, matrix(), 1);
-    }
-    const Matrix& source = made ? *made : solver_ ? solver_->matrix() : matrix();
-    slot = pack(exec, source, Storage::fp64, {}, storage_);
-    if (made) (transposed ? transposed_ : tidy_) = std::move(made);
-    return *slot;
+  const PackedMatrix& packed() {
+    return matrix().packed(solver_ ? &solver_->leanest_matrix() : nullptr);
   }
 
   /// Runs work(in, out) on distinct vectors in the back end's memory, for the caller's x and y.
   void through(const double* x, double* y, bool reads_y, const Operator& work) {
     const Exec& exec = *exec_;
-    const Size size = matrix().scalar_rows();
+    const Size size = matrix().as_given().scalar_rows();
     const Array<double> in = x == y ? upload(exec, x, size) : reach(exec, x, size);
     const bool is_direct = exec.holds(y);
     Array<double> out(exec, is_direct ? 0 : size);
@@ -259,37 +188,11 @@ class BackendEngine : public Engine {
     if (request.size > 0 && (request.b == nullptr || request.x == nullptr)) {
       throw InputError("the right-hand side or the solution is a null pointer");
     }
-    if (!(request.matrix && request.preconditioner) && request.size != matrix().scalar_rows()) {
+    if (!(request.matrix && request.preconditioner) &&
+        request.size != matrix().as_given().scalar_rows()) {
       throw InputError(text("the vectors have ", request.size, " rows, but the matrix has ",
-                            matrix().scalar_rows()));
+                            matrix().as_given().scalar_rows()));
     }
-  }
-
-  /// The caller's function, on vectors in the back end's memory.
-  Operator on_host_vectors(const HostOperator& function, Size size) {
-    const auto buffer = std::make_shared<std::vector<double>>(is_gpu ? 2 * size : 0);
-    return [this, &function, buffer, size](const double* x, double* y) {
-      const Size bytes = is_gpu ? size * Size{sizeof(double)} : 0;
-      double* host_y = is_gpu ? buffer->data() + size : y;
-      exec_->copy(buffer->data(), x, bytes);
-      function(is_gpu ? buffer->data() : x, host_y);
-      exec_->copy(y, host_y, bytes);
-      comm_.checkpoint();  // the function may have thrown on another rank
-    };
-  }
-
-  LinearSystem make_system(const SolveRequest& request) {
-    LinearSystem system{*exec_, comm_, request.size, {}, {}};
-    if (request.matrix) {
-      system.matrix = on_host_vectors(request.matrix, request.size);
-    } else {
-      system.matrix = [this, &A = packed(false)](const double* x, double* y) {
-        apply(*exec_, A, x, y);
-      };
-    }
-    if (request.preconditioner)
-      system.preconditioner = on_host_vectors(request.preconditioner, request.size);
-    return system;
   }
 
   void describe() {
@@ -307,14 +210,10 @@ class BackendEngine : public Engine {
 
   Communicator comm_;
   std::unique_ptr<Exec> exec_;
-  StorageOptions storage_;
-  std::optional<Matrix> A_;
-  std::optional<Matrix> tidy_;
-  std::optional<Matrix> transposed_;
+  std::optional<SystemMatrix> A_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
 
-  std::optional<PackedMatrix> packed_[2];
   SetupReport report_;
 };
 

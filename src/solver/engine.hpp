@@ -72,7 +72,15 @@ class Engine {
 
   /// z = M·r, after a setup as Role::fixed_operator. z may be r.
   virtual void precondition(const double* r, double* z) = 0;
-  virtual SolveReport solve(const SolveRequest& request, const KrylovOptions& options) = 0;
+  SolveReport solve(const SolveRequest& request, const KrylovOptions& options) {
+    return solve_columns(request, 1, 0, 0, options).front();
+  }
+  /// For the request's b and x and the columns that follow them. Where CG runs and nobody follows
+  /// its progress, up to eight columns share each pass over the matrices. The reports' times add up
+  /// to the whole.
+  virtual std::vector<SolveReport> solve_columns(const SolveRequest& request, int columns,
+                                                 Size b_stride, Size x_stride,
+                                                 const KrylovOptions& options) = 0;
 
   virtual Norms measure(const double* x, Size size, const NormOptions& options) = 0;
 

@@ -220,7 +220,9 @@ std::vector<OptionRow> smoother_rows() {
       number_row<int>("Preconditioner/smoother: post sweeps", 0, 16, "The same, after it.",
                       AMG(smoother.sweeps_after)),
       number_row<double>("Preconditioner/smoother: params/relaxation: damping factor", 0, 2,
-                         "The weight of a relaxation sweep.", AMG(smoother.damping)),
+                         "The weight of a relaxation sweep. Jacobi takes half a row's l1 sum as "
+                         "the diagonal of a definite matrix, and at most 0.95 there.",
+                         AMG(smoother.damping)),
   };
 }
 

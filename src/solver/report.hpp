@@ -35,6 +35,7 @@ struct SolveReport {
   double seconds = 0;              ///< from b in the back end's memory to the checked x there
   double transfer_seconds = 0;     ///< bringing b and x there, and x back
   Size peak_bytes = 0;             ///< the most back-end memory held since the last setup began
+  Size krylov_bytes = 0;           ///< the Krylov method's own vectors, which are part of that
   Traffic traffic;                 ///< of this rank
 
   bool converged() const { return status == Status::converged; }

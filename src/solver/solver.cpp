@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "exec/error.hpp"
+#include "exec/primitives.hpp"
 #include "multigrid/simple.hpp"
 #include "smoothers/sandwich.hpp"
 #include "smoothers/schwarz.hpp"
@@ -50,6 +50,12 @@ std::unique_ptr<Preconditioner> build(const Exec& exec, Problem& problem, const 
       break;
   }
   return std::make_unique<Identity>(exec, A);
+}
+
+const char* name_of(KrylovMethod method) {
+  if (method == KrylovMethod::cg) return "CG";
+  if (method == KrylovMethod::bicgstab) return "BiCGStab";
+  return method == KrylovMethod::stationary ? "Richardson" : "GMRES";
 }
 
 std::string name_of(const Preconditioner& M) {
@@ -162,10 +168,46 @@ void Solver::update(std::unique_ptr<Problem> problem, Reuse reuse) {
   }
 }
 
+const Matrix& Solver::leanest_matrix() const {
+  return rungs_[rung_].when == Precondition::constraints && reused_ == Reuse::none
+             ? problem_->saddle_point()->A
+             : matrix();
+}
+
+Rung Solver::current_rung(const KrylovOptions& options) const {
+  const bool is_stale = reused_ != Reuse::none;
+  Rung rung = adapt(rungs_[rung_], options, !is_stale && rung_ + 1 == rungs_.size());
+  if (is_stale && !must_reuse_ && fresh_cost_ > 0)
+    rung.patience = {static_cast<int>(8 * fresh_cost_) + 8, 1e3};
+  return rung;
+}
+
+void Solver::solve_together(const std::vector<Refinement*>& refinements, const PackedMatrix& A,
+                            const KrylovOptions& options) {
+  // A batch costs as much as three or four single solves, however few of its columns are in use.
+  const Rung rung = current_rung(options);
+  if (refinements.size() < batch_columns / 2 || rung.krylov != KrylovMethod::cg ||
+      !options.norm.is_euclidean())
+    return;
+  const Size size = matrix().scalar_rows();
+  auto* multigrid = dynamic_cast<Multigrid*>(&preconditioner());
+  if (multigrid == nullptr || !rung.recipe.takes_batches() ||
+      matrix().comm().any(size * batch_columns > largest_index))
+    return;
+
+  const std::function<void(const double*, double*)> cycle = multigrid->for_batches();
+  A.halo->reserve(exec_, A.width * batch_columns * Size{sizeof(double)});
+  const auto product = [&](const double* x, double* y) {
+    apply<double>(exec_, A, x, y, {}, batch_columns);
+  };
+  Refinement::run_together(
+      refinements, {exec_, matrix().comm(), size * batch_columns, product, cycle}, rung.patience);
+}
+
 void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
                    SolveReport& report) {
   report.notes = std::exchange(notes_, {});
-  for (;;) {
+  for (int first_iteration = 0;; first_iteration = refinement.monitor().iterations()) {
     Preconditioner& M = preconditioner();
     system.preconditioner = [&M](const double* r, double* z) { M.apply(r, z); };
     const bool is_stale = reused_ != Reuse::none;
@@ -174,14 +216,10 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
       asked.method = KrylovMethod::automatic;  // the automatic choice has taken over
       asked.restart.reset();
     }
-    Rung rung = adapt(rungs_[rung_], asked, !is_stale && rung_ + 1 == rungs_.size());
-    if (is_stale && !must_reuse_ && fresh_cost_ > 0)
-      rung.patience = {static_cast<int>(8 * fresh_cost_) + 8, 1e3};
-    const double start = refinement.residual();
-    const int first_iteration = refinement.monitor().iterations();
-    run_rung(refinement, system, rung, report);
+    run_rung(refinement, system, current_rung(options), report);
 
     const int iterations = refinement.monitor().iterations();
+    const double start = refinement.monitor().history()[first_iteration];
     const double digits = std::log10(start + 1e-300) - std::log10(refinement.residual() + 1e-300);
     if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
     if (!is_stale) fresh_cost_ = last_cost_;
@@ -202,20 +240,20 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
 
 void run_rung(Refinement& refinement, const LinearSystem& system, const Rung& rung,
               SolveReport& report) {
+  report.krylov = name_of(rung.krylov);
+  if (refinement.has_converged()) return;
+  const Size bytes_before = system.exec.usage().bytes;
   std::unique_ptr<Method> method;
   if (rung.krylov == KrylovMethod::cg) {
-    report.krylov = "CG";
     method = make_cg(system);
   } else if (rung.krylov == KrylovMethod::bicgstab) {
-    report.krylov = "BiCGStab";
     method = make_bicgstab(system);
   } else if (rung.krylov == KrylovMethod::stationary) {
-    report.krylov = "Richardson";
     method = make_stationary(system);
   } else {
-    report.krylov = "GMRES";
     method = make_gmres(system, rung.restart);
   }
+  report.krylov_bytes = larger(report.krylov_bytes, system.exec.usage().bytes - bytes_before);
   report.status = refinement.run(*method, rung.patience);
 }
 

@@ -23,9 +23,15 @@ class Solver {
   void update(std::unique_ptr<Problem> problem, Reuse reuse);
 
   const Matrix& matrix() const { return problem_->matrix(); }
+  /// The same matrix, without its zeros if the preconditioner needed that.
+  const Matrix& leanest_matrix() const;
   Preconditioner& preconditioner();
   Reuse reused() const { return reused_; }
 
+  /// Takes up to batch_columns solves as far as it can at once, if CG and the preconditioner allow
+  /// it.
+  void solve_together(const std::vector<Refinement*>& refinements, const PackedMatrix& A,
+                      const KrylovOptions& options);
   /// Goes on from the rung that the last solve ended on.
   void solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
              SolveReport& report);
@@ -34,6 +40,7 @@ class Solver {
   /// The first rung from this one that is worth trying, or the number of rungs.
   std::size_t next_rung(std::size_t from, std::optional<Status> failure);
   Reuse choose(Reuse asked) const;
+  Rung current_rung(const KrylovOptions& options) const;
 
   const Exec& exec_;
   std::unique_ptr<Problem> problem_;

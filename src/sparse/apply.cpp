@@ -8,7 +8,8 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-template <class S, class V, int H, int W>
+/// A group takes one block row of one of the vectors' K columns.
+template <class S, class V, int H, int W, int K>
 struct PartProduct {
   /// The scalar rows that one walk along a block row sums.
   static constexpr int strip = H > 0 ? H : 4;
@@ -25,7 +26,8 @@ struct PartProduct {
 
   static PLINTHOS_INLINE V widen(S value) { return static_cast<V>(static_cast<Wide>(value)); }
 
-  PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, V& sum) const {
+  PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, const V* __restrict__ in,
+                                   V& sum) const {
     constexpr int batch = is_gpu ? 8 : 1;  // loads in flight
     for (Index first = mine.begin; first < mine.end; first += batch * mine.step) {
       Index column[batch];
@@ -37,21 +39,23 @@ struct PartProduct {
         value[u] = k < mine.end ? values[k] : S{};
       }
       PLINTHOS_UNROLL
-      for (int u = 0; u < batch; ++u) sum += widen(value[u]) * (column[u] >= 0 ? x[column[u]] : 0);
+      for (int u = 0; u < batch; ++u)
+        sum += widen(value[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : 0);
     }
   }
 
   template <int Spacing>
-  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, int top, V (&sums)[strip]) const {
+  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, const V* __restrict__ in, int top,
+                                  V (&sums)[strip]) const {
     Index next = mine.begin < mine.end ? columns[mine.begin] : -1;
     // Padding comes last, and reading one column ahead lets the block's loads start with x's.
     for (Index k = mine.begin; next >= 0; k += mine.step) {
-      const V* node = x + Size{next} * width;
+      const V* node = in + Size{next} * (width * K);
       next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
       const S* block = values + mine.first_value(k, height * width) + top * width * Spacing;
       PLINTHOS_UNROLL
       for (int c = 0; c < width; ++c) {
-        const V factor = node[c];
+        const V factor = node[c * K];
         PLINTHOS_UNROLL
         for (int r = 0; r < strip; ++r) {
           if (top + r < height) sums[r] += widen(block[(r * width + c) * Spacing]) * factor;
@@ -60,51 +64,57 @@ struct PartProduct {
     }
   }
 
-  PLINTHOS_INLINE void operator()(Index row, Group group) const {
+  PLINTHOS_INLINE void operator()(Index item, Group group) const {
+    const Index row = item / K;
+    const V* in = x + item % K;
     const LaneEntries mine = layout.entries(row, group.lane, group.size);
     for (int top = 0; top < height; top += strip) {
-      const Size first = Size{layout.matrix_row(row)} * height + top;
+      const Size first = (Size{layout.matrix_row(row)} * height + top) * K + item % K;
       V rest[strip] = {};
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         if (group.lane > 0 || top + r >= height) continue;
-        if (update.u != nullptr) rest[r] = update.u_weight * update.u[first + r];
-        if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r];
+        if (update.u != nullptr) rest[r] = update.u_weight * update.u[first + r * K];
+        if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r * K];
       }
       V sums[strip] = {};
       if (H * W == 1) {
-        add_scalars(mine, sums[0]);
+        add_scalars(mine, in, sums[0]);
       } else if (layout.is_sliced) {
-        add_blocks<Layout::slice_lanes>(mine, top, sums);
+        add_blocks<Layout::slice_lanes>(mine, in, top, sums);
       } else {
-        add_blocks<1>(mine, top, sums);
+        add_blocks<1>(mine, in, top, sums);
       }
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         const V sum = group.sum(sums[r]);
-        if (group.lane == 0 && top + r < height) y[first + r] = update.gain * sum + rest[r];
+        if (group.lane == 0 && top + r < height) y[first + r * K] = update.gain * sum + rest[r];
       }
     }
   }
 };
 
-template <class S, class V, int H, int W>
+template <class S, int K, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const Update<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  for_each_lane(exec, "product", part.row_count, part.lanes,
-                PartProduct<S, V, H, W>{height, width, part.layout(), part.columns.data(), values,
-                                        x, y, update});
+  for_each_lane(exec, "product", part.row_count * K, part.lanes,
+                PartProduct<S, V, H, W, K>{height, width, part.layout(), part.columns.data(),
+                                           values, x, y, update});
 }
 
 template <class V>
 void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part, const V* x, V* y,
-                const Update<V>& update) {
+                const Update<V>& update, int columns) {
   with_storage_type(A.storage, [&](auto value) {
     using S = decltype(value);
     if constexpr (sizeof(S) <= sizeof(V)) {
-      with_shape([&](auto height, auto width) { run<S>(exec, part, height, width, x, y, update); },
-                 BlockShapes{}, A.height, A.width);
+      with_shape(
+          [&](auto height, auto width) {
+            if (columns == 1) return run<S, 1>(exec, part, height, width, x, y, update);
+            run<S, batch_columns>(exec, part, height, width, x, y, update);
+          },
+          BlockShapes{}, A.height, A.width);
     } else {
       throw Error("a matrix stored in fp64 was applied to fp32 vectors");
     }
@@ -114,20 +124,21 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
 }  // namespace
 
 template <class V>
-void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update) {
+void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update,
+           int columns) {
   const Update<V> accumulate{update.gain, 1, y};
-  A.halo->start(exec, x, A.width * Size{sizeof(V)});
+  A.halo->start(exec, x, A.width * columns * Size{sizeof(V)});
   for (const PackedPart& part : A.parts) {
     if (part.reads_ghosts) continue;
-    apply_part(exec, A, part, x, y, &part == A.parts.data() ? update : accumulate);
+    apply_part(exec, A, part, x, y, &part == A.parts.data() ? update : accumulate, columns);
   }
   const auto* ghosts = static_cast<const V*>(A.halo->finish(exec));
   for (const PackedPart& part : A.parts) {
-    if (part.reads_ghosts) apply_part(exec, A, part, ghosts, y, accumulate);
+    if (part.reads_ghosts) apply_part(exec, A, part, ghosts, y, accumulate, columns);
   }
 }
 
-template void apply(const Exec&, const PackedMatrix&, const float*, float*, Update<float>);
-template void apply(const Exec&, const PackedMatrix&, const double*, double*, Update<double>);
+template void apply(const Exec&, const PackedMatrix&, const float*, float*, Update<float>, int);
+template void apply(const Exec&, const PackedMatrix&, const double*, double*, Update<double>, int);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

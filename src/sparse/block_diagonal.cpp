@@ -54,15 +54,16 @@ void invert_all(const Exec& exec, const Array<double>& blocks, Extent<B> size, d
            });
 }
 
-template <int B, class X, class Y>
+template <int K, int B, class X, class Y>
 void apply_all(const Exec& exec, const Array<double>& D, Extent<B> size, double factor, const X* x,
                Y* y) {
-  for_each(exec, "scale vector", D.size() / size, [=, d = D.data()] PLINTHOS_DEVICE(Size row) {
-    const X* node = x + row / size * size;
+  for_each(exec, "scale vector", D.size() / size * K, [=, d = D.data()] PLINTHOS_DEVICE(Size item) {
+    const Size row = item / K;
+    const X* node = x + row / size * size * K + item % K;
     double sum = 0;
     PLINTHOS_UNROLL
-    for (int c = 0; c < size; ++c) sum += d[row * size + c] * node[c];
-    y[row] = static_cast<Y>(factor * sum);
+    for (int c = 0; c < size; ++c) sum += d[row * size + c] * node[c * K];
+    y[item] = static_cast<Y>(factor * sum);
   });
 }
 
@@ -143,14 +144,23 @@ Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Ar
 
 template <class X, class Y>
 void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
-                  Y* y) {
-  with_shape([&](auto extent) { apply_all(exec, D, extent, factor, x, y); }, SquareShapes{}, size);
+                  Y* y, int columns) {
+  with_shape(
+      [&](auto extent) {
+        if (columns == 1) return apply_all<1>(exec, D, extent, factor, x, y);
+        apply_all<batch_columns>(exec, D, extent, factor, x, y);
+      },
+      SquareShapes{}, size);
 }
 
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, double*);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, float*);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, double*);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, float*);
+template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, double*,
+                           int);
+template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, float*,
+                           int);
+template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, double*,
+                           int);
+template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, float*,
+                           int);
 
 void scale_rows(const Exec& exec, const Array<double>& D, double factor, Csr& A) {
   with_shape([&](auto size) { scale_all_rows(exec, D.data(), size, factor, A); }, SquareShapes{},

@@ -22,10 +22,10 @@ Array<double> invert_blocks(const Exec& exec, const Array<double>& blocks, int s
 Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Array<double>& b,
                               int size);
 
-/// y = factor·D·x, in double. y must not be x.
+/// y = factor·D·x, in double, on vectors with 1 or batch_columns columns. y must not be x.
 template <class X, class Y>
 void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
-                  Y* y);
+                  Y* y, int columns = 1);
 
 /// A = factor·D·A, in place.
 void scale_rows(const Exec& exec, const Array<double>& D, double factor, Csr& A);

@@ -1,7 +1,9 @@
 // Small dense matrices, row-major, inside kernels.
 #pragma once
 
-#include "exec/math.hpp"
+#include <type_traits>
+
+#include "exec/kernels.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -18,6 +20,10 @@ PLINTHOS_INLINE void invert(const Lanes& team, int n, double* a, double* inverse
   const int first_row = team.lane / across;
   const int first_column = team.lane % across;
   const int down = team.size / across;
+  const struct {
+    int lane;
+    int size;
+  } row_lanes{first_column, across};
 
   for (int k = team.lane; k < 2 * n; k += team.size) pairs[k] = -1;
   Candidate pivot;
@@ -33,11 +39,16 @@ PLINTHOS_INLINE void invert(const Lanes& team, int n, double* a, double* inverse
       if (i == p) continue;
       const double factor = a[i * n + q] * reciprocal;
       const bool is_free = column_of[i] < 0;
-      for (int j = first_column; j < n; j += across) {
-        if (j == q) continue;
-        const double value = a[i * n + j] -= factor * a[p * n + j];
-        if (is_free && fabs(value) > pivot.value && row_of[j] < 0) pivot = {fabs(value), i * n + j};
-      }
+      const auto eliminated = [=](int j) {
+        return pair_of(a[i * n + j] - factor * a[p * n + j], row_of[j] < 0);
+      };
+      walk<std::is_same_v<Lanes, Alone> ? 1 : 4>(
+          row_lanes, 0, n, eliminated, [&](int j, Pair<double, bool> entry) {
+            if (j == q) return;
+            a[i * n + j] = entry.first;
+            if (is_free && entry.second && fabs(entry.first) > pivot.value)
+              pivot = {fabs(entry.first), i * n + j};
+          });
     }
     pivot = team.best(pivot);
     for (int k = team.lane; k < n; k += team.size) {

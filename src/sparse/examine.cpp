@@ -55,8 +55,8 @@ PLINTHOS_INLINE double scalar_at(const CsrView& a, Index i, int r, Index j, int 
   return entry < 0 ? 0 : a.block(entry)[r * a.width + c];
 }
 
-/// Whether the skew couplings of a sample of the rows sum to more than a fifth a row, counting at
-/// most one for each.
+/// Whether, in a sample of the rows, the skew couplings to other nodes sum to more than a fifth a
+/// row, counting at most one for each.
 bool has_skew_couplings(const Exec& exec, const Matrix& A) {
   constexpr int samples = 256;
   constexpr int lanes = 16;
@@ -72,7 +72,7 @@ bool has_skew_couplings(const Exec& exec, const Matrix& A) {
           const Index k = a.begin(i) + item / a.width;
           const Index j = a.columns[k];
           const int c = item % a.width;
-          if (j >= rows) break;
+          if (j >= rows || j == i) continue;
           sum += smaller(1.0, skew_coupling(a.block(k)[r * a.width + c], scalar_at(a, j, c, i, r),
                                             diagonal, scalar_at(a, j, c, j, c)));
         }

@@ -10,13 +10,14 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// A Csr, for kernels.
 struct CsrView {
   const Index* offsets;
+  const Index* ends;
   const Index* columns;
   const double* values;
   int height;
   int width;
 
   constexpr Index begin(Index row) const { return offsets[row]; }
-  constexpr Index end(Index row) const { return offsets[row + 1]; }
+  constexpr Index end(Index row) const { return ends[row]; }
   constexpr Index length(Index row) const { return end(row) - begin(row); }
   constexpr const double* block(Index entry) const {
     return values + Size{entry} * (height * width);
@@ -39,12 +40,20 @@ struct Csr {
   Array<Index> offsets;
   Array<Index> columns;
   Array<double> values;
+  /// Only if the rows lie scattered, in any order and with gaps, which only a product can read:
+  /// where each ends, and about how much of the arrays is in use.
+  Array<Index> ends{};
+  double fill = 1;
 
   int area() const { return height * width; }
   Index entries() const { return static_cast<Index>(columns.size()); }
   Size scalar_rows() const { return Size{rows} * height; }
-  double mean_length() const { return ratio<double>(entries(), rows); }
-  CsrView view() const { return {offsets.data(), columns.data(), values.data(), height, width}; }
+  double mean_length() const { return ratio<double>(fill * entries(), rows); }
+  CsrView view() const {
+    return {offsets.data(), ends.empty() ? offsets.data() + 1 : ends.data(),
+            columns.data(), values.data(),
+            height,         width};
+  }
 
   /// The lanes with which to walk each row once.
   int row_lanes() const { return lanes_for_rows(rows, mean_length()); }
@@ -61,7 +70,15 @@ struct Csr {
             Array<double>(exec, Size{entries()} * new_height * new_width)};
   }
   Csr borrow() const {
-    return {rows, column_count, height, width, offsets.borrow(), columns.borrow(), values.borrow()};
+    return {rows,
+            column_count,
+            height,
+            width,
+            offsets.borrow(),
+            columns.borrow(),
+            values.borrow(),
+            ends.borrow(),
+            fill};
   }
 };
 

@@ -69,9 +69,8 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
   // Several threads stand in for each lane of the layout, so that rows of A are read in whole
   // sectors.
   const int lanes = part.lanes;
-  const int threads = std::max(
-      lanes, lanes_for(source.A.mean_length(),
-                       source.A.area() == 1 ? tune("PACK_PER_LANE", 8) : tune("PACK_BLOCK", 8)));
+  const int threads =
+      std::max(lanes, lanes_for(source.A.mean_length(), source.A.area() == 1 ? 4 : 8));
   for_each_lane(
       exec, "pack", part.row_count, threads,
       [=, a = source.A.view(), left = source.left, right = source.right, layout = part.layout(),
@@ -94,9 +93,12 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
                             right + Size{j} * (width * width), [=](int r, int c, double value) {
                               to[(r * width + c) * mine.spacing] = narrow<S>(value);
                             });
-          } else {
+          } else if (is_real) {
+            const Block<H, W> whole(block);
             PLINTHOS_UNROLL
-            for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(is_real ? block[e] : 0);
+            for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(whole[e]);
+          } else {
+            for (int e = 0; e < area; ++e) to[e * mine.spacing] = S{};
           }
           columns[k] = j - first_column;
         }
@@ -133,9 +135,9 @@ bool any_selected(const Exec& exec, Index rows, Selection selection) {
 int product_lanes(const Csr& A, bool is_sliced) {
   if (is_sliced)
     return lanes_for(A.rows, A.mean_length(),
-                     A.area() > 1                  ? tune("BLOCK_PER_LANE", 8)
-                     : A.column_count > 2 * A.rows ? tune("R_PER_LANE", 16)
-                                                   : tune("SELL_PER_LANE", 32));
+                     A.area() > 1                  ? 8
+                     : A.column_count > 2 * A.rows ? 16
+                                                   : 32);
   return lanes_for(A.rows, A.mean_length(), A.area() == 1 ? tune("CSR_PER_LANE", 4) : 1);
 }
 

@@ -90,9 +90,11 @@ struct Update {
 };
 
 /// Collective, for the solve phase. y may be x only if no row reads another that it writes. V is
-/// float or double, and at least as wide as the storage.
+/// float or double, and at least as wide as the storage. The vectors have one column, or else
+/// batch_columns, for which the halo must have room.
 template <class V>
-void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update = {});
+void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update = {},
+           int columns = 1);
 
 /// Calls work(S{}) with the storage's type.
 template <class Work>

@@ -1,144 +1,155 @@
-// A group of lanes gathers the columns of one row in a hash table, and leaves them sorted in a
-// buffer. The table is sized for the usual row; the few that overflow it try again with larger
-// ones.
+// Each row is gathered in a hash table, and written wherever a pool has room. A sample of the rows
+// sizes the table and the pool; the few rows that overflow either try again with larger ones.
 #include "sparse/pattern.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "exec/primitives.hpp"
 #include "exec/tune.hpp"
+#include "sparse/row_table.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr Index vacant = -1;
-constexpr Index overflowed = -1;
-
-/// The columns of some rows, `1 << log_slots` places apart.
 struct Attempt {
   Array<Index> rows;  ///< empty for all of them
   Index count = 0;
   int log_slots = 0;
-  Array<Index> lengths;  ///< or `overflowed`
-  Array<Index> columns;
+  double mean_length = 0;  ///< that the pool has room for
+  Csr pool{};              ///< with a scattered row for each of these; one that overflowed is empty
 };
 
-PLINTHOS_INLINE bool insert(const Group& group, Index* table, int log_slots, Index column) {
-  const Index last = (1 << log_slots) - 1;
-  auto slot = static_cast<Index>(static_cast<unsigned>(column) * 0x9e3779b1U >> (32 - log_slots));
-  for (Index probes_left = smaller(last, 8 * log_slots); probes_left >= 0; --probes_left) {
-    const Index seen = group.claim(table + slot, vacant, column);
-    if (seen == vacant || seen == column) return true;
-    slot = (slot + 1) & last;
-  }
-  return false;
-}
-
-/// Leaves the distinct columns of a row of A·B at the start of the table, and returns their number.
-PLINTHOS_INLINE Index gather_columns(const Group& group, const CsrView& a, const CsrView& b,
-                                     Index row, Index* table, int log_slots) {
-  const Index slots = 1 << log_slots;
-  for (Index s = group.lane; s < slots; s += group.size) table[s] = vacant;
-  group.sync();
-  bool fits = true;
-  const auto row_of_b = [&](Index k) {
-    return pair_of(b.begin(a.columns[k]), b.end(a.columns[k]));
-  };
-  walk<2>(group, a.begin(row), a.end(row), row_of_b, [&](Index /*k*/, Pair<Index, Index> span) {
-    walk(
-        Alone{}, span.first, fits ? span.second : 0, [&](Index e) { return b.columns[e]; },
-        [&](Index /*e*/, Index column) { fits = insert(group, table, log_slots, column) && fits; });
-  });
-  group.sync();
-  Index length = 0;
-  for (Index s = group.lane; s < slots; s += group.size) {
-    const Index column = table[s];
-    group.sync();
-    const Index place = group.append(column != vacant, length);
-    if (column != vacant) table[place] = column;
-  }
-  group.sync();
-  return group.max(fits ? 0 : 1) == 0 ? length : overflowed;
-}
-
-/// Returns whether any row overflowed.
+/// Returns whether any row overflowed, which `row_lengths` then shows.
+template <bool HasSums>
 bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
+  using Table = RowTable<HasSums>;
   const int log_slots = attempt.log_slots;
-  const Index slots = 1 << log_slots;
-  attempt.lengths = Array<Index>(exec, attempt.count);
-  attempt.columns = Array<Index>(exec, Size{attempt.count} * slots);
-  Array<Index> any_overflowed = zeros<Index>(exec, 1);
+  // One counter of the pool's free space would be a bottleneck, so it is cut into stripes.
+  const Index stripes = is_gpu && attempt.count > 100000 ? 32 : 1;
+  const Size wanted =
+      static_cast<Size>(attempt.count * attempt.mean_length) / stripes + (Size{2} << log_slots);
+  const auto stripe_size = static_cast<Index>(smaller<Size>(wanted, largest_index / stripes));
+  const Size capacity = Size{stripes} * stripe_size;
+  attempt.pool = {attempt.count,
+                  B.column_count,
+                  A.height,
+                  B.width,
+                  Array<Index>(exec, attempt.count),
+                  Array<Index>(exec, capacity),
+                  Array<double>(exec, HasSums ? capacity : 0),
+                  Array<Index>(exec, attempt.count)};
+  constexpr Index spacing = 32;  // a cache line
+  Array<Index> counters = zeros<Index>(exec, spacing * stripes + 1);
+  Index* any_overflowed = counters.data() + spacing * stripes;
+
+  const int for_work = HasSums ? lanes_for(B.mean_length(), tune("FUSED_PER_LANE", 1))
+                               : lanes_for(attempt.count, A.mean_length(), 4);
   const int lanes = std::min(
-      slots, std::max(lanes_for(attempt.count, A.mean_length(), tune("PATTERN_PER_LANE", 4)),
-                      lanes_for(slots, 32)));
+      1 << log_slots, std::max(for_work, lanes_for(static_cast<double>(Table::bytes(log_slots)),
+                                                   HasSums ? tune("FUSED_BYTES", 256) : 128)));
+  Csr& pool = attempt.pool;
   for_each_lane(
-      exec, "product pattern", attempt.count, lanes, slots * Size{sizeof(Index)},
-      [=, a = A.view(), b = B.view(), rows = attempt.rows.data(), lengths = attempt.lengths.data(),
-       columns = attempt.columns.data(),
-       flag = any_overflowed.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
-        auto* table = static_cast<Index*>(scratch);
+      exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes,
+      Table::bytes(log_slots),
+      [=, a = A.view(), b = B.view(), rows = attempt.rows.data(), used = counters.data(),
+       begins = pool.offsets.data(), ends = pool.ends.data(), columns = pool.columns.data(),
+       values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
         const Index row = rows != nullptr ? rows[k] : k;
-        const Index length = gather_columns(group, a, b, row, table, log_slots);
-        group.sort_into(table, larger(length, 0), columns + Size{k} * slots);
+        Table table(group, scratch, log_slots);
+        const Index length = table.gather(a, b, row);
+        const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
+        const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
+        const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
+        const Index begin = fits ? stripe * stripe_size + place : 0;
+        table.write(fits ? length : 0, columns + begin, HasSums ? values + begin : nullptr);
         if (group.lane > 0) return;
-        lengths[k] = row_lengths[row] = length;
-        if (length == overflowed) atomic_max(flag, 1);
+        begins[k] = begin;
+        ends[k] = fits ? begin + length : 0;
+        row_lengths[row] = fits ? length : Table::overflowed;
+        if (!fits) atomic_max(any_overflowed, 1);
       });
-  return fetch(exec, any_overflowed.data()) != 0;
+  return fetch(exec, any_overflowed) != 0;
 }
 
-/// The size of table that nine in ten of a sample of the rows fit, with room to spare.
-int usual_log_slots(const Exec& exec, const Csr& A, const Csr& B, Index* row_lengths) {
-  constexpr Index samples = 256;
+constexpr double pool_slack = 1.12;
+
+/// An attempt at all rows, with a table that the longest of a sample fits, unless that is a rarity.
+Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_lengths) {
+  constexpr Index samples = 512;
   const int roomy = std::min(10, ceil_log2(2 * Size{B.column_count} + 4));
-  if (A.rows <= (is_gpu ? 16 : 1) * samples) return roomy;
-  Attempt trial{Array<Index>(exec, samples), samples, roomy, {}, {}};
+  const double longest = std::min(1 << roomy, B.column_count);
+  if (A.rows <= (is_gpu ? 4 : 1) * samples) return {{}, A.rows, roomy, longest};
+  Attempt trial{Array<Index>(exec, samples), samples, roomy, longest};
   const Index spacing = A.rows / samples;
   for_each(exec, "sample", samples, [=, rows = trial.rows.data()] PLINTHOS_DEVICE(Index k) {
     rows[k] = k * spacing + static_cast<Index>(scramble(k) % spacing);
   });
-  run(exec, A, B, trial, row_lengths);
-  std::vector<Index> lengths = download(exec, trial.lengths);
-  std::replace(lengths.begin(), lengths.end(), overflowed, 1 << roomy);
+  run<false>(exec, A, B, trial, row_lengths);
+  for_each(exec, "sample", samples, [=, rows = trial.rows.data()] PLINTHOS_DEVICE(Index k) {
+    rows[k] = row_lengths[rows[k]] < 0 ? 1 << roomy : row_lengths[rows[k]];
+  });
+  std::vector<Index> lengths = download(exec, trial.rows);
   std::sort(lengths.begin(), lengths.end());
-  return std::max(
-      2, ceil_log2(static_cast<Size>(tune("SLOT_ROOM", 1.3) * lengths[samples * 9 / 10] + 1)));
+  const int log_slots =
+      ceil_log2(static_cast<Size>(tune("SLOT_ROOM", 1.7) * lengths[samples * 49 / 50]) + 3);
+  return {{},
+          A.rows,
+          log_slots,
+          pool_slack * std::accumulate(lengths.begin(), lengths.end(), 0.0) / samples + 0.1};
 }
 
 void collect(const Exec& exec, const Attempt& attempt, Csr& C) {
   for_each_lane(
-      exec, "collect pattern", attempt.count, lanes_for(1 << attempt.log_slots, 8),
-      [log_slots = attempt.log_slots, rows = attempt.rows.data(), lengths = attempt.lengths.data(),
-       from = attempt.columns.data(), offsets = C.offsets.data(),
-       to = C.columns.data()] PLINTHOS_DEVICE(Index k, Group group) {
-        const Index begin = offsets[rows != nullptr ? rows[k] : k];
-        const Index length = lengths[k];
-        for (Index e = group.lane; e < length; e += group.size) {
-          to[begin + e] = from[(Size{k} << log_slots) + e];
-        }
+      exec, "collect rows", attempt.count, lanes_for(attempt.count, C.mean_length(), 3),
+      [rows = attempt.rows.data(), from = attempt.pool.view(), offsets = C.offsets.data(),
+       columns = C.columns.data(), values = C.values.data()] PLINTHOS_DEVICE(Index k, Group group) {
+        const Index shift = offsets[rows != nullptr ? rows[k] : k] - from.begin(k);
+        const auto load = [&](Index e) {
+          return pair_of(from.columns[e], values != nullptr ? from.values[e] : 0);
+        };
+        walk(group, from.begin(k), from.end(k), load, [&](Index e, Pair<Index, double> entry) {
+          columns[shift + e] = entry.first;
+          if (values != nullptr) values[shift + e] = entry.second;
+        });
       });
 }
 
 Array<Index> overflowed_rows(const Exec& exec, Index rows, const Index* lengths) {
-  return select(exec, rows, [=] PLINTHOS_DEVICE(Index i) { return lengths[i] == overflowed; });
+  return select(exec, rows, [=] PLINTHOS_DEVICE(Index i) { return lengths[i] < 0; });
+}
+
+template <bool HasSums>
+Csr gather_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatter) {
+  Csr C{A.rows, B.column_count, A.height, B.width, Array<Index>(exec, Size{A.rows} + 1), {}, {}};
+  Index* lengths = C.offsets.data();
+  std::vector<Attempt> attempts;
+  attempts.push_back(first_attempt(exec, A, B, lengths));
+  while (run<HasSums>(exec, A, B, attempts.back(), lengths)) {
+    if (attempts.back().pool.entries() > largest_index / 32 * 31) throw_too_many_blocks();
+    Array<Index> rows = overflowed_rows(exec, A.rows, lengths);
+    const auto count = static_cast<Index>(rows.size());
+    const int log_slots = std::min(attempts.back().log_slots + 3, 30);
+    attempts.push_back({std::move(rows), count, log_slots, std::ldexp(0.25, log_slots)});
+  }
+  if (may_scatter && attempts.size() == 1 && A.rows > 100000) {
+    attempts.front().pool.fill = 1 / pool_slack;
+    return std::move(attempts.front().pool);
+  }
+  C.columns = Array<Index>(exec, counts_to_offsets(exec, C.offsets));
+  if (HasSums) C.values = Array<double>(exec, C.entries());
+  for (const Attempt& attempt : attempts) collect(exec, attempt, C);
+  return C;
 }
 
 }  // namespace
 
 Csr product_pattern(const Exec& exec, const Csr& A, const Csr& B) {
-  Csr C{A.rows, B.column_count, A.height, B.width, Array<Index>(exec, Size{A.rows} + 1), {}, {}};
-  Index* lengths = C.offsets.data();
-  std::vector<Attempt> attempts;
-  attempts.push_back({{}, A.rows, usual_log_slots(exec, A, B, lengths), {}, {}});
-  while (run(exec, A, B, attempts.back(), lengths)) {
-    Array<Index> rows = overflowed_rows(exec, A.rows, lengths);
-    const auto count = static_cast<Index>(rows.size());
-    const int log_slots = std::min(attempts.back().log_slots + 3, 30);
-    attempts.push_back({std::move(rows), count, log_slots, {}, {}});
-  }
-  C.columns = Array<Index>(exec, counts_to_offsets(exec, C.offsets));
-  for (const Attempt& attempt : attempts) collect(exec, attempt, C);
-  return C;
+  return gather_product<false>(exec, A, B, false);
+}
+
+Csr scalar_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatter) {
+  return gather_product<true>(exec, A, B, may_scatter);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

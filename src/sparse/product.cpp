@@ -1,5 +1,5 @@
-// A group of lanes makes one row of C. It takes the entries of A's row in turn, and shares out the
-// row of B that each multiplies: no two lanes then add to one sum, and the order is fixed.
+// The values of a product whose pattern is known. A group of lanes makes a row of it, or part of
+// one.
 #include "sparse/product.hpp"
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "exec/tune.hpp"
 #include "sparse/pattern.hpp"
 #include "sparse/remote_rows.hpp"
+#include "sparse/row_walk.hpp"
 #include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -55,36 +56,27 @@ struct RowProduct {
     const int area = height * width;
     for (Size e = group.lane; e < Size{length} * area; e += group.size) sums[e] = 0;
     group.sync();
-    const Index row_end = length > 0 ? a.end(row) : 0;
-    for (Index first = a.begin(row); group.any_in_warp(first < row_end); first += group.size) {
-      // Each lane looks up one row of B, so that these loads are in flight together.
-      Index my_begin = 0;
-      Index my_end = 0;
-      if (first + group.lane < row_end) {
-        const Index inner_row = a.columns[first + group.lane];
-        my_begin = b.begin(inner_row);
-        my_end = b.end(inner_row);
-        if (is_part) {
-          my_begin = lower_bound(b.columns, my_begin, my_end, columns[0]);
-          my_end = lower_bound(b.columns, my_begin, my_end, columns[length - 1] + 1);
-        }
-      }
-      for (int turn = 0; turn < group.size && group.any_in_warp(first + turn < row_end); ++turn) {
-        const Index begin = group.from_lane(my_begin, turn);
-        const Index items = group.from_lane(my_end - my_begin, turn) * width;
-        const double* left = a.values + Size{first + turn} * (height * inner);
-        constexpr int step = is_gpu ? 1 : Extent<W>::bound;  // a host thread takes whole blocks
-        for (Index item = group.lane; item < items; item += is_gpu ? group.size : int{width}) {
-          const Index entry = begin + item / width;
-          const double* right = b.values + Size{entry} * (inner * width);
-          double* sum = sums + Size{position_of(b.columns[entry], columns, length)} * area;
-          for (int c = is_gpu ? item % width : 0, n = 0; n < step && c < width; ++c, ++n) {
-            add_column(left, right + c, sum + c);
+    const auto span_of = [&](Index inner_row) {
+      const Index end = b.end(inner_row);
+      if (!is_part) return pair_of(b.begin(inner_row), end);
+      const Index begin = lower_bound(b.columns, b.begin(inner_row), end, columns[0]);
+      return pair_of(begin, lower_bound(b.columns, begin, end, columns[length - 1] + 1));
+    };
+    walk_product(
+        group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of,
+        [&](Index k, Pair<Index, Index> span) {
+          // A GPU's lane takes one column of a block, and a host thread all of them.
+          const int columns_at_once = is_gpu ? 1 : int{width};
+          const Index items = (span.second - span.first) * width;
+          for (Index item = group.lane; item < items; item += group.size * columns_at_once) {
+            const Index entry = span.first + item / width;
+            const int first = is_gpu ? item % width : 0;
+            const double* right = b.values + Size{entry} * (inner * width);
+            double* sum = sums + Size{position_of(b.columns[entry], columns, length)} * area;
+            for (int c = first; c < first + columns_at_once; ++c)
+              add_column(a.values + Size{k} * (height * inner), right + c, sum + c);
           }
-        }
-        group.sync();
-      }
-    }
+        });
   }
 };
 
@@ -137,8 +129,6 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
 template <int H, int K, int W>
 RowProduct(Extent<H>, Extent<K>, Extent<W>, CsrView, CsrView) -> RowProduct<H, K, W>;
 
-}  // namespace
-
 void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C) {
   if (C.values.empty()) C.values = Array<double>(exec, Size{C.entries()} * C.area());
   with_shape(
@@ -148,8 +138,16 @@ void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C) {
       ProductShapes{}, A.height, A.width, B.width);
 }
 
-void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C) {
+}  // namespace
+
+void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C,
+                   bool only_a_factor) {
   const Matrix extended = with_ghost_rows(exec, B, *A.halo);
+  if (!C.halo && A.area() == 1 && B.area() == 1) {
+    C = {scalar_product(exec, A, extended, only_a_factor && A.comm().size() == 1), A.partition,
+         extended.halo};
+    return;
+  }
   if (!C.halo) C = {product_pattern(exec, A, extended), A.partition, extended.halo};
   product_values(exec, A, extended, C);
 }

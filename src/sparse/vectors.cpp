@@ -12,6 +12,14 @@ constexpr double tiny = 0x1p-450;
 constexpr double huge = 0x1p450;
 constexpr double shift = 0x1p600;
 
+/// The column that item k of a batch belongs to. A run-time index would move them out of registers.
+PLINTHOS_INLINE double* column_of(const Batch& batch, Size k) {
+  double* found = nullptr;
+  PLINTHOS_UNROLL
+  for (int c = 0; c < batch_columns; ++c) found = c == k % batch_columns ? batch.columns[c] : found;
+  return found;
+}
+
 /// The squares of the tiny, the ordinary and the huge entries, the outer two shifted into range.
 void sum_squares(const Exec& exec, const Communicator& comm, const double* x, Size size,
                  Values<3>* sums) {
@@ -33,6 +41,19 @@ void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b, const V* v
 
 template void combine(const Exec&, Size, float*, float, const float*, float, const float*);
 template void combine(const Exec&, Size, double*, double, const double*, double, const double*);
+
+void interleave(const Exec& exec, const Batch& from, Array<double>& to) {
+  for_each(exec, "interleave", to.size(), [=, mixed = to.data()] PLINTHOS_DEVICE(Size k) {
+    const double* column = column_of(from, k);
+    mixed[k] = column != nullptr ? column[k / batch_columns] : 0;
+  });
+}
+
+void separate(const Exec& exec, const Array<double>& from, const Batch& to) {
+  for_each(exec, "separate", from.size(), [=, mixed = from.data()] PLINTHOS_DEVICE(Size k) {
+    if (double* column = column_of(to, k)) column[k / batch_columns] = mixed[k];
+  });
+}
 
 Norm::Norm(const Exec& exec, const Communicator& comm)
     : exec_(exec), comm_(comm), squares_(exec, 1) {}

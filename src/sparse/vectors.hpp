@@ -11,6 +11,14 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <class V>
 void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b = 0, const V* v = nullptr);
 
+/// The columns of a batch, each a vector of its own. A null one is not in use, and reads as zero.
+struct Batch {
+  double* columns[batch_columns];
+};
+
+void interleave(const Exec& exec, const Batch& from, Array<double>& to);
+void separate(const Exec& exec, const Array<double>& from, const Batch& to);
+
 /// Euclidean norms that neither overflow nor underflow. Measuring is collective, and waits.
 class Norm {
  public:

@@ -40,7 +40,7 @@ TEST(Reuse, EveryKindSolvesTheCurrentMatrixAndIsReported) {
 }
 
 TEST(Reuse, UnchangedValuesGiveTheSameBits) {
-  const System system = from_gallery("tetrahedra:16");
+  const System system = from_gallery("rotated:320");  // enough rows for products to scatter them
   const auto engine = make_engine();
   const Outcome first = solve(*engine, system);
   for (const Reuse reuse : {Reuse::transfers, Reuse::aggregates, Reuse::transfers}) {

@@ -1,0 +1,133 @@
+#include "solver/solve_call.hpp"
+
+#include <deque>
+
+#include "exec/stopwatch.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+/// The caller's function, on vectors in the back end's memory.
+Operator on_host_vectors(const SolveCall& call, const HostOperator& function) {
+  const Size size = is_gpu ? call.request.size : 0;
+  const auto buffer = std::make_shared<std::vector<double>>(2 * size);
+  return [&call, &function, buffer, size](const double* x, double* y) {
+    double* host_y = is_gpu ? buffer->data() + size : y;
+    call.exec.copy(buffer->data(), x, size * Size{sizeof(double)});
+    function(is_gpu ? buffer->data() : x, host_y);
+    call.exec.copy(y, host_y, size * Size{sizeof(double)});
+    call.comm.checkpoint();  // the function may have thrown on another rank
+  };
+}
+
+LinearSystem make_system(const SolveCall& call) {
+  const SolveRequest& request = call.request;
+  LinearSystem system{call.exec, call.comm, request.size, {}, {}};
+  system.matrix =
+      request.matrix ? on_host_vectors(call, request.matrix) : [&call](const double* x, double* y) {
+        apply(call.exec, *call.matrix, x, y);
+      };
+  if (request.preconditioner) system.preconditioner = on_host_vectors(call, request.preconditioner);
+  return system;
+}
+
+std::string advice(Status status, const Refinement& refinement, const KrylovOptions& options) {
+  if (refinement.is_at_rounding_level()) {
+    return "Rounding errors in b - Ax are as large as the residual: try a larger Convergence "
+           "Tolerance.";
+  }
+  if (status == Status::iteration_limit) {
+    return "Try a larger Maximum Iterations, and give the block size and the near-nullspace if "
+           "there are any.";
+  }
+  if (options.method != KrylovMethod::automatic) {
+    return "Try the solver \"Plinthos\", which chooses the Krylov method, and leave the "
+           "Preconditioner's methods at auto.";
+  }
+  return "The system may have no solution. If it has, leave the Preconditioner's methods at auto, "
+         "and give the block size and the near-nullspace if there are any.";
+}
+
+/// One right-hand side on its way.
+struct Column {
+  Array<double> b;
+  std::optional<Refinement> refinement;
+  SolveReport report;
+};
+
+void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
+  Refinement& refinement = *column.refinement;
+  SolveReport& report = column.report;
+  if (call.request.preconditioner) {
+    run_rung(refinement, system, adapt({}, call.options, true), report);
+  } else {
+    call.solver->solve(refinement, system, call.options, report);
+  }
+  report.iterations = refinement.monitor().iterations();
+  report.history = refinement.monitor().history();
+  report.norms = refinement.monitor().norms();
+  report.residual = refinement.residual();
+  if (!report.converged()) report.notes.push_back(advice(report.status, refinement, call.options));
+}
+
+/// Solves up to batch_columns columns, and leaves their solutions in the back end's memory.
+void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
+                 const std::vector<Array<double>>& guesses) {
+  const LinearSystem system = make_system(call);
+  std::vector<Refinement*> refinements;
+  for (std::size_t c = 0; c < batch.size(); ++c) {
+    const double unused = 0;  // every rank must know that there is a guess, also an empty one
+    const double* guess = guesses[c].empty() ? &unused : guesses[c].data();
+    refinements.push_back(&batch[c]->refinement.emplace(
+        system, batch[c]->b.data(), call.request.guess_is_zero ? nullptr : guess, call.options,
+        call.request.progress));
+  }
+  // Interleaved progress would confuse whoever follows it.
+  if (call.matrix != nullptr && call.solver != nullptr && !call.request.progress) {
+    call.solver->solve_together(refinements, *call.matrix, call.options);
+  }
+  for (Column* column : batch) finish(call, system, *column);
+  call.exec.wait();
+  call.comm.checkpoint();
+}
+
+}  // namespace
+
+std::vector<SolveReport> SolveCall::run(int columns, Size b_stride, Size x_stride) const {
+  std::vector<SolveReport> reports;
+  std::vector<Array<double>> solutions;  // x stays as it is until every column has been accepted
+  const Stopwatch whole;
+  for (int first = 0; first < columns; first += batch_columns) {
+    std::deque<Column> batch(smaller(batch_columns, columns - first));
+    std::vector<Column*> members;
+    std::vector<Array<double>> guesses;
+    for (Column& column : batch) {
+      const Size c = first + static_cast<Size>(members.size());
+      column.b = reach(exec, request.b + c * b_stride, request.size);
+      guesses.push_back(
+          reach(exec, request.x + c * x_stride, request.guess_is_zero ? 0 : request.size));
+      members.push_back(&column);
+    }
+    const Traffic before = comm.traffic();
+    const Stopwatch clock;
+    solve_batch(*this, members, guesses);
+    const double seconds = clock.seconds();
+    batch.front().report.traffic = comm.traffic() - before;
+    for (Column& column : batch) {
+      column.report.seconds = seconds / static_cast<double>(batch.size());
+      column.report.peak_bytes = exec.usage().peak_bytes;
+      reports.push_back(std::move(column.report));
+      solutions.push_back(std::move(*column.refinement).take_solution());
+    }
+  }
+  double solve_seconds = 0;
+  for (int c = 0; c < columns; ++c) {
+    exec.copy(request.x + c * x_stride, solutions[c].data(), solutions[c].bytes());
+    solve_seconds += reports[c].seconds;
+  }
+  const double transfer_seconds = whole.seconds() - solve_seconds;
+  for (SolveReport& report : reports) report.transfer_seconds = transfer_seconds / columns;
+  return reports;
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

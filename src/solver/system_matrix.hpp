@@ -1,0 +1,42 @@
+// The caller's matrix in the back end's memory, and its packed forms for products in double.
+#pragma once
+
+#include <optional>
+
+#include "sparse/packed.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+class SystemMatrix {
+ public:
+  /// Collective.
+  SystemMatrix(const Exec& exec, const Communicator& comm, const MatrixInput& input,
+               StorageOptions formats);
+
+  void set_values(const double* values);
+  /// With its entries in the caller's order.
+  const Matrix& as_given() const { return A_; }
+
+  /// Collective: packs it when first asked. `tidy`, if there is one, is the same matrix with tidy
+  /// rows, and is borrowed until forget_packed.
+  const PackedMatrix& packed(const Matrix* tidy);
+  const PackedMatrix& packed_transpose();
+  void forget_packed();
+
+ private:
+  struct Form {
+    Matrix source;
+    PackedMatrix packed;
+  };
+
+  template <class Make>
+  const PackedMatrix& packed_once(std::optional<Form>& form, const Make& make);
+
+  const Exec& exec_;
+  StorageOptions formats_;
+  Matrix A_;
+  std::optional<Form> plain_;
+  std::optional<Form> transposed_;
+};
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,108 @@
+// The hash table in which a group of lanes gathers one row of a product.
+#pragma once
+
+#include "sparse/row_walk.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// With sums, it multiplies scalars; without, it finds only the pattern, of any blocks.
+template <bool HasSums>
+class RowTable {
+ public:
+  static constexpr Index overflowed = -1;
+
+  static constexpr Size bytes(int log_slots) { return Size{HasSums ? 16 : 4} << log_slots; }
+
+  PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots)
+      : group_(group),
+        log_slots_(log_slots),
+        sums_(static_cast<double*>(scratch)),
+        keys_(reinterpret_cast<Index*>(sums_ + (HasSums ? slots() : 0))),
+        list_(keys_ + (HasSums ? slots() : 0)) {}
+
+  /// Returns the row's length, or `overflowed`.
+  PLINTHOS_INLINE Index gather(const CsrView& a, const CsrView& b, Index row) {
+    for (Index s = group_.lane; s < slots(); s += group_.size) {
+      keys_[s] = vacant;
+      if (HasSums) sums_[s] = 0;
+    }
+    group_.sync();
+    const bool fits = HasSums ? add_products(a, b, row) : add_columns(a, b, row);
+    group_.sync();
+    Index length = 0;
+    for (Index s = group_.lane; s < slots(); s += group_.size) {
+      const Index column = keys_[s];
+      if (!HasSums) group_.sync();  // the list takes the place of the keys
+      const Index place = group_.append(column != vacant, length);
+      if (!is_gpu || column != vacant) list_[smaller(place, s)] = column;
+    }
+    group_.sync();
+    return group_.max(fits ? 0 : 1) == 0 ? length : overflowed;
+  }
+
+  /// Writes the first `length` entries, which are all or none, in the order of their columns.
+  PLINTHOS_INLINE void write(Index length, Index* columns, double* values) {
+    group_.sort(list_, length, [&](Index place, Index column) {
+      columns[place] = column;
+      if (!HasSums) return;
+      Index slot = home_of(column);
+      while (keys_[slot] != column) slot = (slot + 1) & (slots() - 1);
+      values[place] = sums_[slot];
+    });
+  }
+
+ private:
+  static constexpr Index vacant = -1;
+
+  PLINTHOS_INLINE Index slots() const { return 1 << log_slots_; }
+  PLINTHOS_INLINE Index home_of(Index column) const {
+    return static_cast<Index>(static_cast<unsigned>(column) * 0x9e3779b1U >> (32 - log_slots_));
+  }
+
+  /// The column's slot, or −1 if it has none and the table is too full.
+  PLINTHOS_INLINE Index insert(Index column) {
+    Index slot = home_of(column);
+    if (keys_[slot] == column) return slot;
+    for (int probes_left = 8 * log_slots_; probes_left > 0; --probes_left) {
+      const Index seen = group_.claim(keys_ + slot, vacant, column);
+      if (seen == vacant || seen == column) return slot;
+      slot = (slot + 1) & (slots() - 1);
+    }
+    return -1;
+  }
+
+  // The order does not matter, so each lane takes rows of B of its own.
+  PLINTHOS_INLINE bool add_columns(const CsrView& a, const CsrView& b, Index row) {
+    bool fits = true;
+    const Index row_end = a.end(row);
+    for (Index k = a.begin(row) + group_.lane; k < row_end && fits; k += group_.size) {
+      const Index end = b.end(a.columns[k]);
+      for (Index e = b.begin(a.columns[k]); e < end && fits; ++e) fits = insert(b.columns[e]) >= 0;
+    }
+    return fits;
+  }
+
+  PLINTHOS_INLINE bool add_products(const CsrView& a, const CsrView& b, Index row) {
+    bool fits = true;
+    const auto span_of = [&](Index inner) { return pair_of(b.begin(inner), b.end(inner)); };
+    walk_product(
+        group_, a, a.begin(row), a.end(row), span_of, [&](Index k, Pair<Index, Index> span) {
+          for (Index e = span.first + group_.lane; e < span.second && fits; e += group_.size) {
+            const double left = a.values[k];
+            const double right = b.values[e];
+            const Index slot = insert(b.columns[e]);
+            fits = slot >= 0;
+            if (fits) sums_[slot] += left * right;
+          }
+        });
+    return fits;
+  }
+
+  const Group& group_;
+  int log_slots_;
+  double* sums_;
+  Index* keys_;
+  Index* list_;
+};
+
+}  // namespace plinthos::PLINTHOS_BACKEND
