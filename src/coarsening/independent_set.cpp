@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "exec/kernels.hpp"
-#include "exec/tune.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -89,7 +88,7 @@ Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, con
   Array<State> nearby(exec, halo.extended());
   Array<Index> flags(exec, halo.extended());
   const Search search{graph.view(), A.rows, labels, states.data(), nearby.data(), flags.data()};
-  const int lanes = lanes_for(A.rows, A.mean_length(), tune("MIS_PER_LANE", 64));
+  const int lanes = lanes_for(A.rows, A.mean_length(), 64);
 
   for_each(exec, "priorities", A.rows,
            [=, first = halo.partition().first()] PLINTHOS_DEVICE(Index i) {
@@ -108,15 +107,13 @@ Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, con
 
   // A round leaves about a fifth of the nodes undecided. News takes longer across ranks.
   const bool is_distributed = A.comm().size() > 1;
-  const int rounds = (labels == nullptr ? tune("MIS_ROUNDS", 6) : tune("MIS_ROUNDS2", 3)) +
-                     (is_distributed ? 2 : 0);
+  const int rounds = (labels == nullptr ? 6 : 3) + (is_distributed ? 2 : 0);
   for (int round = 0; round < rounds; ++round) {
     halo.update(exec, search.states);
     for_each_lane(exec, "spread priorities", A.rows, lanes,
                   [=] PLINTHOS_DEVICE(Index i, Group group) { search.spread(group, i); });
     halo.update(exec, search.nearby);
-    for_each_lane(exec, "choose roots", A.rows,
-                  std::max(lanes, lanes_for(A.mean_length(), tune("CHOOSE_PER_LANE", 16))),
+    for_each_lane(exec, "choose roots", A.rows, std::max(lanes, lanes_for(A.mean_length(), 12)),
                   [=] PLINTHOS_DEVICE(Index i, Group group) { search.choose(group, i); });
     for_each(exec, "announce roots", is_distributed ? A.rows : 0, [=] PLINTHOS_DEVICE(Index i) {
       if (search.flags[i] == root) search.states[i] = chosen;

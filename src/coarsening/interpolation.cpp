@@ -20,12 +20,8 @@ struct ShortRow {
 
   PLINTHOS_INLINE void order(int a, int b) {
     if (columns[a] <= columns[b]) return;
-    const Index column = columns[a];
-    const double value = values[a];
-    columns[a] = columns[b];
-    values[a] = values[b];
-    columns[b] = column;
-    values[b] = value;
+    exchange(columns[a], columns[b]);
+    exchange(values[a], values[b]);
   }
 };
 

@@ -59,40 +59,10 @@ struct Group {
     return __shfl_sync(whole_warp, first, last) + through_mine - count;
   }
 
-  /// Calls place(rank, key) for each of the distinct keys, which it may reorder.
-  template <class Place>
-  PLINTHOS_INLINE void sort(Index* keys, Index count, const Place& place) const {
-    const bool is_long = size == warp_size && count > 192;
-    if (is_long) bitonic_sort(keys, count);
-    for (Index k = lane; k < count; k += size) {
-      const Index key = keys[k];
-      Index rank = is_long ? k : 0;
-      for (Index other = is_long ? count : 0; other < count; ++other) rank += keys[other] < key;
-      place(rank, key);
-    }
-  }
-
   /// Puts the key into a slot of the group's scratch if that is empty. Returns what was there.
   PLINTHOS_INLINE Index claim(Index* slot, Index empty, Index key) const {
     const Index seen = *static_cast<volatile Index*>(slot);
     return seen == empty ? atomicCAS(slot, empty, key) : seen;
-  }
-
-  // Every comparison of this network puts the smaller key first, so any count will do.
-  PLINTHOS_INLINE void bitonic_sort(Index* keys, Index count) const {
-    for (Index half = 1; half < count; half *= 2) {
-      for (Index gap = half; gap > 0; gap /= 2) {
-        for (Index k = lane; k < count; k += size) {
-          const Index other = k ^ (gap == half ? 2 * half - 1 : gap);
-          if (k < other && other < count && keys[other] < keys[k]) {
-            const Index key = keys[k];
-            keys[k] = keys[other];
-            keys[other] = key;
-          }
-        }
-        sync();
-      }
-    }
   }
 };
 

@@ -1,4 +1,6 @@
 // The host back end: the C heap, and Kokkos's host execution space.
+#include <sys/mman.h>
+
 #include <Kokkos_Core.hpp>
 #include <cstdlib>
 #include <cstring>
@@ -29,7 +31,13 @@ void Exec::wait() const {
 }
 
 void* Exec::try_allocate(Size bytes) const {
-  return std::malloc(bytes);
+  // Setup is mostly first writes to fresh memory, and huge pages spare it nearly all page faults.
+  constexpr Size huge_page = Size{2} << 20;
+  if (bytes < huge_page) return std::malloc(bytes);
+  const Size rounded = divide_up(bytes, huge_page) * huge_page;
+  void* memory = std::aligned_alloc(huge_page, rounded);
+  if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);
+  return memory;
 }
 
 void Exec::deallocate(void* memory) const noexcept {

@@ -39,18 +39,6 @@ struct Group : Alone {
   }
   static Index append(bool keep, Index& count) { return std::exchange(count, count + int{keep}); }
   static Index reserve(Index* used, Index count) { return atomic_add(used, count); }
-  template <class Place>
-  static void sort(Index* keys, Index count, const Place& place) {
-    const bool is_long = count > 48;  // below that, counting beats sorting: it has no branches
-    if (is_long) std::sort(keys, keys + count);
-    for (Index k = 0; k < count; ++k) {
-      const Index key = keys[k];
-      Index rank = is_long ? k : 0;
-      for (Index other = is_long ? count : 0; other < count; ++other)
-        rank += keys[other] < key ? 1 : 0;
-      place(rank, key);
-    }
-  }
   static Index claim(Index* slot, Index empty, Index key) {
     return *slot == empty ? std::exchange(*slot, key) : *slot;
   }

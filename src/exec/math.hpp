@@ -20,6 +20,13 @@ constexpr T larger(T a, T b) {
 }
 
 template <class T>
+constexpr void exchange(T& a, T& b) {
+  const T held = a;
+  a = b;
+  b = held;
+}
+
+template <class T>
 constexpr T square(T a) {
   return a * a;
 }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int dots_at_once = 8;
 /// The longest cycle for which one pass of Gram–Schmidt will do.
-constexpr int short_cycle = 16;
+constexpr int short_cycle = 50;
 
 /// The least-squares problem, kept triangular by Givens rotations.
 struct LeastSquares {

@@ -14,7 +14,7 @@ constexpr int largest_dense_size = 2000;
 
 struct MultigridOptions {
   int max_levels = 20;
-  int coarse_size = 200;  ///< coarsening stops at this many unknowns, at most largest_dense_size
+  int coarse_size = 128;  ///< coarsening stops at this many unknowns, at most largest_dense_size
   bool inverts_coarsest = true;  ///< if not, the coarsest level is only smoothed
   CycleType cycle = CycleType::automatic;
   Precision precision = Precision::automatic;

@@ -1,7 +1,5 @@
 #include "multigrid/recipe.hpp"
 
-#include "exec/tune.hpp"
-
 namespace plinthos {
 
 Prolongation Recipe::prolongation() const {
@@ -23,13 +21,12 @@ int Recipe::matchings() const {
 double Recipe::strength_threshold(int level, int block_size) const {
   const bool is_choosy = family == Family::saddle_point ||
                          (family == Family::definite && block_size == 1 && level > 0);
-  return options.coarsening.strength_threshold.value_or(is_choosy ? tune("THETA1", 0.4)
-                                                                  : tune("THETA0", 0.25));
+  return options.coarsening.strength_threshold.value_or(is_choosy ? 0.4 : 0.25);
 }
 
 double Recipe::relative_damping() const {
   constexpr double usual = 4.0 / 3;
-  return tune("DAMPING", 1) * options.coarsening.damping.value_or(usual) / usual;
+  return options.coarsening.damping.value_or(usual) / usual;
 }
 
 SmootherType Recipe::smoother() const {
@@ -49,9 +46,8 @@ SmoothingSides Recipe::sides() const {
 int Recipe::sweeps(int level) const {
   if (options.smoother.sweeps) return *options.smoother.sweeps;
   if (!has_polynomial_smoother()) return 1;
-  if (family == Family::definite)
-    return level == 0 ? tune("DEG0", 2) : level == 1 ? tune("DEG1", 2) : tune("DEG2", 4);
-  return family == Family::nonsymmetric ? tune("POST", 3) : 2;
+  if (family == Family::definite) return level < 2 ? 2 : 4;
+  return family == Family::nonsymmetric ? 3 : 2;
 }
 
 int Recipe::sweeps_before(int level) const {
@@ -67,8 +63,7 @@ CycleType Recipe::cycle(int level) const {
   if (options.cycle != CycleType::automatic) return options.cycle;
   if (family == Family::definite && prolongation() != Prolongation::plain) return CycleType::v;
   // Each further level doubles the visits, so only the first few of them get two.
-  if (level > tune("KLEVELS", 2) + (family == Family::saddle_point ? tune("KSADDLE", 1) : 0))
-    return CycleType::v;
+  if (level > 2) return CycleType::v;
   return is_fixed_operator ? CycleType::w : CycleType::k;
 }
 

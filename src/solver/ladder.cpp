@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "exec/tune.hpp"
-
 namespace plinthos {
 namespace {
 
@@ -53,11 +51,7 @@ class Catalogue {
             {80, 10}};
   }
   Rung ordinary() const {
-    return {Technique::multigrid,
-            of(Family::nonsymmetric),
-            KrylovMethod::gmres,
-            static_cast<int>(tune("RESTART", 8)),
-            {16, 10}};
+    return {Technique::multigrid, of(Family::nonsymmetric), KrylovMethod::gmres, 8, {16, 10}};
   }
   Rung ordinary_long() const {
     return widened(

@@ -54,8 +54,10 @@ Problem::Problem(const Exec& exec, const Matrix& A, std::optional<int> block_siz
     A_ = regroup(exec, A, 1);
     facts_ = examine(exec, A_);
   }
-  if (const int found = block_size ? 1 : find_block_size(exec, A_); found > 1)
+  if (const int found = block_size ? 1 : find_block_size(exec, A_); found > 1) {
     A_ = regroup(exec, A_, found);
+    facts_ = examine(exec, A_);
+  }
   modes_ = near_nullspace_of(exec, A_, near_nullspace);
 }
 

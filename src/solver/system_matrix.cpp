@@ -22,17 +22,22 @@ void SystemMatrix::forget_packed() {
 }
 
 template <class Make>
-const PackedMatrix& SystemMatrix::packed_once(std::optional<Form>& form, const Make& make) {
+const PackedMatrix& SystemMatrix::packed_once(std::optional<Form>& form, bool is_for_solver,
+                                              const Make& make) {
   if (form) return form->packed;
   const Phase phase(exec_, "packing");
   Form made{make(), {}};
-  made.packed = pack(exec_, made.source, Storage::fp64, {}, formats_);
+  StorageOptions formats = formats_;
+  // An operator is applied often enough to repay any copy.
+  if (is_gpu && !is_for_solver && formats.owned == StorageFormat::automatic)
+    formats.owned = StorageFormat::hybrid;
+  made.packed = pack(exec_, made.source, Storage::fp64, {}, formats);
   A_.comm().checkpoint();  // so that all ranks have it, or none
   return form.emplace(std::move(made)).packed;
 }
 
 const PackedMatrix& SystemMatrix::packed(const Matrix* tidy) {
-  return packed_once(plain_, [&] {
+  return packed_once(plain_, tidy != nullptr, [&] {
     if (tidy != nullptr) return tidy->with(tidy->borrow());
     // Packing splits each row at its first ghost, so with ghosts the rows must be sorted.
     return A_.comm().size() > 1 ? regroup(exec_, A_, 1) : A_.with(A_.borrow());
@@ -40,7 +45,7 @@ const PackedMatrix& SystemMatrix::packed(const Matrix* tidy) {
 }
 
 const PackedMatrix& SystemMatrix::packed_transpose() {
-  return packed_once(transposed_, [&] { return transpose(exec_, A_); });
+  return packed_once(transposed_, false, [&] { return transpose(exec_, A_); });
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

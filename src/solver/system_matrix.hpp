@@ -30,7 +30,7 @@ class SystemMatrix {
   };
 
   template <class Make>
-  const PackedMatrix& packed_once(std::optional<Form>& form, const Make& make);
+  const PackedMatrix& packed_once(std::optional<Form>& form, bool is_for_solver, const Make& make);
 
   const Exec& exec_;
   StorageOptions formats_;

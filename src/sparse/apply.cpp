@@ -19,6 +19,7 @@ struct PartProduct {
   Extent<W> width;
   Layout layout;
   const Index* __restrict__ columns;
+  const Index* __restrict__ first_columns;
   const S* __restrict__ values;
   const V* __restrict__ x;
   V* y;
@@ -41,6 +42,25 @@ struct PartProduct {
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u)
         sum += widen(value[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : 0);
+    }
+  }
+
+  PLINTHOS_INLINE void add_stepped(const LaneEntries& mine, const V* __restrict__ in, Index column,
+                                   V& sum) const {
+    constexpr int batch = is_gpu ? 8 : 1;
+    const auto* entries = reinterpret_cast<const SteppedEntry*>(values);
+    for (Index first = mine.begin; first < mine.end; first += batch * Layout::slice_lanes) {
+      SteppedEntry entry[batch];
+      PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u) {
+        const Index k = first + u * Layout::slice_lanes;
+        entry[u] = k < mine.end ? entries[k] : SteppedEntry{};
+      }
+      PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u) {
+        column += entry[u].step;
+        sum += widen(entry[u].value) * in[Size{column} * K];
+      }
     }
   }
 
@@ -78,7 +98,9 @@ struct PartProduct {
         if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r * K];
       }
       V sums[strip] = {};
-      if (H * W == 1) {
+      if (std::is_same_v<S, Half> && H * W == 1 && first_columns != nullptr) {
+        add_stepped(mine, in, first_columns[Size{row} * group.size + group.lane], sums[0]);
+      } else if (H * W == 1) {
         add_scalars(mine, in, sums[0]);
       } else if (layout.is_sliced) {
         add_blocks<Layout::slice_lanes>(mine, in, top, sums);
@@ -100,7 +122,7 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
   const auto* values = reinterpret_cast<const S*>(part.values.data());
   for_each_lane(exec, "product", part.row_count * K, part.lanes,
                 PartProduct<S, V, H, W, K>{height, width, part.layout(), part.columns.data(),
-                                           values, x, y, update});
+                                           part.first_columns.data(), values, x, y, update});
 }
 
 template <class V>

@@ -1,13 +1,8 @@
 #include "sparse/matrix.hpp"
 
 #include "exec/primitives.hpp"
-#include "exec/tune.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
-
-int Csr::lanes_for_rows(Index rows, double length) {
-  return lanes_for(rows, length, tune("ROW_PER_LANE", 4));
-}
 
 Csr one_entry_per_row(const Exec& exec, const Array<Index>& columns, Index rows, Index column_count,
                       int height, int width) {

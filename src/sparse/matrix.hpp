@@ -2,8 +2,7 @@
 #pragma once
 
 #include "comm/halo.hpp"
-#include "exec/array.hpp"
-#include "exec/math.hpp"
+#include "exec/kernels.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -56,8 +55,7 @@ struct Csr {
   }
 
   /// The lanes with which to walk each row once.
-  int row_lanes() const { return lanes_for_rows(rows, mean_length()); }
-  static int lanes_for_rows(Index rows, double length);
+  int row_lanes() const { return lanes_for(rows, mean_length(), 4); }
 
   /// Borrows this pattern, for new blocks that are yet to be written.
   Csr same_pattern(const Exec& exec, int new_height, int new_width) const {

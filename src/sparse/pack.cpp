@@ -1,5 +1,5 @@
 #include "exec/primitives.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/packed.hpp"
 #include "sparse/shape.hpp"
 
@@ -31,7 +31,8 @@ Array<Index> selected_rows(const Exec& exec, Index rows, Selection selection) {
   return select(exec, rows, [=] PLINTHOS_DEVICE(Index i) { return selection.length(i) > 0; });
 }
 
-void lay_out(const Exec& exec, Selection selection, PackedPart& part) {
+/// Returns the number of entries, with the padding.
+Index lay_out(const Exec& exec, Selection selection, PackedPart& part) {
   const Index rows = part.row_count;
   const int lanes = part.lanes;
   const Index unit_rows = part.is_sliced ? Layout::slice_lanes / lanes : 1;
@@ -52,7 +53,7 @@ void lay_out(const Exec& exec, Selection selection, PackedPart& part) {
                                      ? static_cast<Index>(smaller<Size>(padded, largest_index))
                                      : longest;
                 });
-  part.columns = Array<Index>(exec, counts_to_offsets(exec, part.offsets));
+  return counts_to_offsets(exec, part.offsets);
 }
 
 template <class S>
@@ -61,52 +62,102 @@ PLINTHOS_INLINE S narrow(double value) {
   return static_cast<S>(static_cast<Step>(value));
 }
 
-template <class S, int H, int W>
-void fill(const Exec& exec, const Source& source, Selection selection, Extent<H> height,
-          Extent<W> width, PackedPart& part) {
-  part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
-  const Index first_column = part.reads_ghosts ? source.A.halo->owned() : 0;
-  // Several threads stand in for each lane of the layout, so that rows of A are read in whole
-  // sectors.
+/// Where an entry of a part comes from.
+struct Origin {
+  Index row;
+  Index entry;    ///< of A, or −1 for padding
+  bool is_first;  ///< of its lane
+  Size lane;      ///< among all of the part's
+};
+
+/// Calls store(k, LaneEntries, Origin) for each entry k of the part. Several threads stand in for
+/// each lane of the layout, so that the rows of A are read in whole sectors.
+template <class Store>
+void for_each_place(const Exec& exec, const Csr& A, Selection selection, const PackedPart& part,
+                    const Store& store) {
   const int lanes = part.lanes;
-  const int threads =
-      std::max(lanes, lanes_for(source.A.mean_length(), source.A.area() == 1 ? 4 : 8));
+  const int threads = std::max(lanes, lanes_for(A.mean_length(), A.area() == 1 ? 4 : 8));
   for_each_lane(
       exec, "pack", part.row_count, threads,
-      [=, a = source.A.view(), left = source.left, right = source.right, layout = part.layout(),
-       columns = part.columns.data(),
-       values = reinterpret_cast<S*>(part.values.data())] PLINTHOS_DEVICE(Index row, Group group) {
+      [=, layout = part.layout()] PLINTHOS_DEVICE(Index row, Group group) {
         const Index i = layout.matrix_row(row);
-        const Index end = selection.begins[i] + selection.length(i);
-        LaneEntries mine = layout.entries(row, group.lane & (lanes - 1), lanes);
-        mine.begin += group.lane / lanes * mine.step;
-        mine.step *= group.size / lanes;
-        const int area = height * width;
-        Index from = selection.begins[i] + group.lane;
-        for (Index k = mine.begin; k < mine.end; k += mine.step, from += group.size) {
-          const bool is_real = from < end;
-          const Index j = is_real ? a.columns[from] : first_column - 1;
-          const double* block = a.values + Size{from} * area;
-          S* __restrict__ to = values + mine.first_value(k, area);
-          if (is_real && left != nullptr) {
-            for_each_scaled(height, width, left + Size{i} * (height * height), block,
-                            right + Size{j} * (width * width), [=](int r, int c, double value) {
-                              to[(r * width + c) * mine.spacing] = narrow<S>(value);
-                            });
-          } else if (is_real) {
-            const Block<H, W> whole(block);
-            PLINTHOS_UNROLL
-            for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(whole[e]);
-          } else {
-            for (int e = 0; e < area; ++e) to[e * mine.spacing] = S{};
-          }
-          columns[k] = j - first_column;
+        const Index begin = selection.begins[i];
+        const Index length = selection.length(i);
+        const int lane = group.lane & (lanes - 1);
+        const LaneEntries mine = layout.entries(row, lane, lanes);
+        const Index step = group.size / lanes * mine.step;
+        for (Index k = mine.begin + group.lane / lanes * mine.step, e = group.lane; k < mine.end;
+             k += step, e += group.size) {
+          store(k, mine,
+                Origin{i, e < length ? begin + e : -1, e < lanes, Size{row} * lanes + lane});
         }
       });
 }
 
+template <class S, int H, int W>
+void fill(const Exec& exec, const Source& source, Selection selection, Extent<H> height,
+          Extent<W> width, PackedPart& part) {
+  part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
+  for_each_place(
+      exec, source.A, selection, part,
+      [=, a = source.A.view(), left = source.left, right = source.right,
+       first_column = part.reads_ghosts ? source.A.halo->owned() : 0, columns = part.columns.data(),
+       values = reinterpret_cast<S*>(
+           part.values.data())] PLINTHOS_DEVICE(Index k, const LaneEntries& mine, Origin from) {
+        const int area = height * width;
+        const Index j = from.entry < 0 ? first_column - 1 : a.columns[from.entry];
+        S* __restrict__ to = values + mine.first_value(k, area);
+        if (from.entry < 0) {
+          for (int e = 0; e < area; ++e) to[e * mine.spacing] = S{};
+        } else if (left == nullptr) {
+          const Block<H, W> block(a.values + Size{from.entry} * area);
+          PLINTHOS_UNROLL
+          for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(block[e]);
+        } else {
+          for_each_scaled(height, width, left + Size{from.row} * (height * height),
+                          a.values + Size{from.entry} * area, right + Size{j} * (width * width),
+                          [&](int r, int c, double value) {
+                            to[(r * width + c) * mine.spacing] = narrow<S>(value);
+                          });
+        }
+        columns[k] = j - first_column;
+      });
+}
+
+/// Returns whether every step fits.
+bool fill_stepped(const Exec& exec, const Source& source, Selection selection, Index entries,
+                  PackedPart& part) {
+  Array<char> stepped(exec, entries * Size{sizeof(SteppedEntry)});
+  Array<Index> first_columns = zeros<Index>(exec, Size{part.row_count} * part.lanes + 1);
+  Index* has_misfit = first_columns.data() + first_columns.size() - 1;
+  for_each_place(exec, source.A, selection, part,
+                 [=, a = source.A.view(), left = source.left, right = source.right,
+                  lanes = part.lanes, firsts = first_columns.data(),
+                  to = reinterpret_cast<SteppedEntry*>(
+                      stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
+                   if (from.entry < 0) return void(to[k] = {});
+                   const Index j = a.columns[from.entry];
+                   const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
+                   const double value = left == nullptr
+                                            ? a.values[from.entry]
+                                            : left[from.row] * a.values[from.entry] * right[j];
+                   to[k] = {static_cast<std::uint16_t>(step), narrow<Half>(value)};
+                   if (from.is_first) firsts[from.lane] = j;
+                   if (step > UINT16_MAX) atomic_max(has_misfit, 1);
+                 });
+  if (source.A.column_count > UINT16_MAX && fetch(exec, has_misfit) != 0) return false;
+  part.values = std::move(stepped);
+  part.first_columns = std::move(first_columns);
+  return true;
+}
+
 PackedPart make_part(const Exec& exec, const Source& source, Selection selection, PackedPart part) {
-  lay_out(exec, selection, part);
+  const Index entries = lay_out(exec, selection, part);
+  // Padding reads a real column, which a row of a colour must not: it may be being written.
+  const bool may_step = source.storage == Storage::fp16 && source.A.area() == 1 && part.is_sliced &&
+                        part.rows.empty();
+  if (may_step && fill_stepped(exec, source, selection, entries, part)) return part;
+  part.columns = Array<Index>(exec, entries);
   with_storage_type(source.storage, [&](auto value) {
     with_shape(
         [&](auto height, auto width) {
@@ -138,18 +189,19 @@ int product_lanes(const Csr& A, bool is_sliced) {
                      A.area() > 1                  ? 8
                      : A.column_count > 2 * A.rows ? 16
                                                    : 32);
-  return lanes_for(A.rows, A.mean_length(), A.area() == 1 ? tune("CSR_PER_LANE", 4) : 1);
+  return lanes_for(A.rows, A.mean_length(), A.area() == 1 ? 8 : 1);
 }
 
 Index longest_usual_row(const Csr& A) {
   return static_cast<Index>(4 * A.mean_length()) + 32;
 }
 
-/// A copy in slices would cost about as much as it saves in one solve, except for blocks.
+/// For short rows of scalars, a copy in slices costs as much time as it saves in a solve, and much
+/// memory.
 bool serves_as_it_is(const Exec& exec, const Matrix& A, StorageFormat format) {
   if (format != StorageFormat::automatic) return format == StorageFormat::csr;
   const Index* offsets = A.offsets.data();
-  return !is_gpu || (A.area() == 1 &&
+  return !is_gpu || (A.area() == 1 && A.mean_length() < 12 &&
                      !any_selected(exec, A.rows, {offsets, offsets + 1, longest_usual_row(A) + 1}));
 }
 

@@ -41,6 +41,12 @@ struct Layout {
   }
 };
 
+/// A value, and how far its column lies beyond that of the lane's last entry. Padding is all zero.
+struct alignas(4) SteppedEntry {
+  std::uint16_t step;
+  Half value;
+};
+
 /// Some of a matrix's entries, in one layout.
 struct PackedPart {
   Index row_count = 0;
@@ -51,6 +57,9 @@ struct PackedPart {
   Array<Index> offsets;
   Array<Index> columns;
   Array<char> values;
+  /// Only for fp16 scalars in slices, where it saves a third of the bytes: each lane's first
+  /// column. Then there are no `columns`, and `values` holds SteppedEntries.
+  Array<Index> first_columns{};
 
   Layout layout() const { return {offsets.data(), rows.data(), is_sliced}; }
 };

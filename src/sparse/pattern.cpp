@@ -43,8 +43,8 @@ bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* 
   Array<Index> counters = zeros<Index>(exec, spacing * stripes + 1);
   Index* any_overflowed = counters.data() + spacing * stripes;
 
-  const int for_work = HasSums ? lanes_for(B.mean_length(), tune("FUSED_PER_LANE", 1))
-                               : lanes_for(attempt.count, A.mean_length(), 4);
+  const int for_work =
+      HasSums ? lanes_for(B.mean_length(), 1) : lanes_for(attempt.count, A.mean_length(), 4);
   const int lanes = std::min(
       1 << log_slots, std::max(for_work, lanes_for(static_cast<double>(Table::bytes(log_slots)),
                                                    HasSums ? tune("FUSED_BYTES", 256) : 128)));
@@ -91,8 +91,9 @@ Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_l
   });
   std::vector<Index> lengths = download(exec, trial.rows);
   std::sort(lengths.begin(), lengths.end());
-  const int log_slots =
-      ceil_log2(static_cast<Size>(tune("SLOT_ROOM", 1.7) * lengths[samples * 49 / 50]) + 3);
+  // Short rows of B give a group few lanes, and so a warp many tables: those must be small.
+  const double room = B.mean_length() <= 4 ? tune("ROOM0", 1.2) : tune("ROOM1", 1.7);
+  const int log_slots = ceil_log2(static_cast<Size>(room * lengths[samples * 49 / 50]) + 3);
   return {{},
           A.rows,
           log_slots,

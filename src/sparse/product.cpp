@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "exec/kernels.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/pattern.hpp"
 #include "sparse/remote_rows.hpp"
 #include "sparse/row_walk.hpp"
@@ -83,7 +83,7 @@ struct RowProduct {
 /// Into how many parts to cut each row of C: enough to keep a GPU busy, and each part's sums small.
 int parts_per_row(const Csr& C) {
   if (!is_gpu) return 1;
-  const double for_size = C.mean_length() * C.area() / tune("PART_VALUES", 600);
+  const double for_size = C.mean_length() * C.area() / 600;
   const double for_occupancy =
       smaller(ratio(4096.0, static_cast<double>(C.rows)), C.mean_length() * C.width / warp_size);
   return static_cast<int>(std::ceil(std::max({1.0, for_size, for_occupancy})));
@@ -96,13 +96,9 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
   const int parts = parts_per_row(C);
   const Size entry_bytes = area * Size{sizeof(double)} + Size{sizeof(Index)};
   const double usual =
-      smaller<double>(C.column_count,
-                      (C.rows < 4096 ? 4 : tune("PRODUCT_ROOM", 1.7)) * C.mean_length()) /
-          parts +
-      2;
-  const int lanes =
-      std::max(lanes_for(C.rows, B.mean_length() * B.width, tune("PRODUCT_PER_LANE", 1)),
-               lanes_for(usual * entry_bytes, 256));
+      smaller<double>(C.column_count, (C.rows < 4096 ? 4 : 1.7) * C.mean_length()) / parts + 2;
+  const int lanes = std::max(lanes_for(C.rows, B.mean_length() * B.width, 1),
+                             lanes_for(usual * entry_bytes, 256));
   const auto capacity =
       static_cast<Index>(is_gpu ? std::min<double>(usual, 40000 / entry_bytes) : 0);
   for_each_lane(exec, "product values", C.rows * parts, lanes, capacity * entry_bytes,

@@ -11,14 +11,13 @@ class RowTable {
  public:
   static constexpr Index overflowed = -1;
 
-  static constexpr Size bytes(int log_slots) { return Size{HasSums ? 16 : 4} << log_slots; }
+  static constexpr Size bytes(int log_slots) { return Size{HasSums ? 12 : 4} << log_slots; }
 
   PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots)
       : group_(group),
         log_slots_(log_slots),
         sums_(static_cast<double*>(scratch)),
-        keys_(reinterpret_cast<Index*>(sums_ + (HasSums ? slots() : 0))),
-        list_(keys_ + (HasSums ? slots() : 0)) {}
+        keys_(reinterpret_cast<Index*>(sums_ + (HasSums ? slots() : 0))) {}
 
   /// Returns the row's length, or `overflowed`.
   PLINTHOS_INLINE Index gather(const CsrView& a, const CsrView& b, Index row) {
@@ -32,9 +31,12 @@ class RowTable {
     Index length = 0;
     for (Index s = group_.lane; s < slots(); s += group_.size) {
       const Index column = keys_[s];
-      if (!HasSums) group_.sync();  // the list takes the place of the keys
+      const double sum = HasSums ? sums_[s] : 0;
+      group_.sync();
       const Index place = group_.append(column != vacant, length);
-      if (!is_gpu || column != vacant) list_[smaller(place, s)] = column;
+      if (is_gpu && column == vacant) continue;  // the host overwrites it instead, without a branch
+      keys_[place] = column;
+      if (HasSums) sums_[place] = sum;
     }
     group_.sync();
     return group_.max(fits ? 0 : 1) == 0 ? length : overflowed;
@@ -42,13 +44,17 @@ class RowTable {
 
   /// Writes the first `length` entries, which are all or none, in the order of their columns.
   PLINTHOS_INLINE void write(Index length, Index* columns, double* values) {
-    group_.sort(list_, length, [&](Index place, Index column) {
+    // Counting the smaller keys has no branches, and beats sorting unless the row is long.
+    const bool is_long = group_.size == warp_size && length > 192;
+    if (is_long) sort(length);
+    for (Index k = group_.lane; k < length; k += group_.size) {
+      const Index column = keys_[k];
+      Index place = is_long ? k : 0;
+      for (Index other = is_long ? length : 0; other < length; ++other)
+        place += keys_[other] < column ? 1 : 0;
       columns[place] = column;
-      if (!HasSums) return;
-      Index slot = home_of(column);
-      while (keys_[slot] != column) slot = (slot + 1) & (slots() - 1);
-      values[place] = sums_[slot];
-    });
+      if (HasSums) values[place] = sums_[k];
+    }
   }
 
  private:
@@ -69,6 +75,21 @@ class RowTable {
       slot = (slot + 1) & (slots() - 1);
     }
     return -1;
+  }
+
+  // A bitonic network in which every comparison puts the smaller key first, so any length will do.
+  PLINTHOS_INLINE void sort(Index length) {
+    for (Index half = 1; half < length; half *= 2) {
+      for (Index gap = half; gap > 0; gap /= 2) {
+        for (Index k = group_.lane; k < length; k += group_.size) {
+          const Index other = k ^ (gap == half ? 2 * half - 1 : gap);
+          if (other < k || other >= length || keys_[k] < keys_[other]) continue;
+          exchange(keys_[k], keys_[other]);
+          if (HasSums) exchange(sums_[k], sums_[other]);
+        }
+        group_.sync();
+      }
+    }
   }
 
   // The order does not matter, so each lane takes rows of B of its own.
@@ -102,7 +123,6 @@ class RowTable {
   int log_slots_;
   double* sums_;
   Index* keys_;
-  Index* list_;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

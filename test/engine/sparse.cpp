@@ -66,6 +66,22 @@ TEST_F(Sparse, PackedProductsMatchInEveryFormatAndStorage) {
   }
 }
 
+TEST_F(Sparse, HalvesTakeAnyDistanceBetweenColumns) {
+  for (const GlobalIndex distance : {65535, 65536, 65537}) {
+    const GlobalIndex size = 70000 * test::ranks();
+    test::Model model{size, {}};
+    for (GlobalIndex i = 0; i < size; ++i) model.add(i, i, 1);
+    model.add(5, 5 + distance, 2);
+    std::vector<double> x(size);
+    std::iota(x.begin(), x.end(), 0);
+    const Matrix A = matrix_of(model);
+    Array<double> y(exec, A.rows);
+    const PackedMatrix packed = pack(exec, A, Storage::fp16, {}, {StorageFormat::sliced_ell});
+    apply(exec, packed, upload(exec, x.data() + A.partition.first(), A.rows).data(), y.data());
+    EXPECT_EQ(dense(y, A.rows).values, model.times(x)) << distance;
+  }
+}
+
 TEST_F(Sparse, OneAsymmetricEntryIsSeen) {
   for (const int size : {1, 3, 8}) {
     test::Model model = test::random_blocks(random, 200, size, 3, true);

@@ -67,7 +67,8 @@ TEST(StockSettings, NegativeDiagonals) {
 }
 
 TEST(StockSettings, NearlySkewTridiagonalAroundTheCoarseSize) {
-  for (const int size : {199, 200, 201, 202}) {
+  const int coarse_size = MultigridOptions{}.coarse_size;
+  for (int size = coarse_size - 1; size <= coarse_size + 2; ++size) {
     EXPECT_TRUE(is_solved(solve(chain(size - 1, {{0.005, 1}, {-1, 0.005}}).share()))) << size;
   }
 }
@@ -225,7 +226,7 @@ TEST(NearNullspace, CollinearAndOneNodeAggregates) {
 }
 
 TEST(Diagonal, OneEntryZeroOrAbsent) {
-  for (const int size : {200, 1000}) {
+  for (const int size : {100, 200, 1000}) {
     Model zero = laplacian({size});
     zero.transform([](const Entry& e) { return e.row == 77 && e.column == 77 ? 0 : e.value; });
     EXPECT_TRUE(is_solved(solve(zero.share())));
@@ -284,10 +285,13 @@ TEST(Precision, NearlyIncompressibleElasticity) {
 }
 
 TEST(Precision, WidensForIllConditionedMatrices) {
-  const Outcome outcome = solve(from_gallery("reservoir:20:decades=10"));
-  EXPECT_NE(outcome.setup.precision, "fp16");
-  EXPECT_NEAR(outcome.report.residual / outcome.residual, 1, 0.5);
-  EXPECT_LT(outcome.residual, 1e-6);
+  for (const auto& [stiffness, precision] : {std::pair{1e3, "fp32"}, {2e7, "fp64"}}) {
+    Model model = laplacian({3000});
+    for (int i = 1000; i < 1020; ++i) model.link(i, i + 1, stiffness);
+    const Outcome outcome = solve(model.share());
+    EXPECT_TRUE(is_solved(outcome, 20));
+    EXPECT_EQ(outcome.setup.precision, precision);
+  }
 }
 
 }  // namespace
