@@ -33,7 +33,7 @@ void Exec::set_profiling(bool on) {
 }
 
 Phase::Phase(const Exec& exec, const char* name, int level)
-    : exec_(exec), outer_length_(exec.phase_.size()) {
+    : exec_(exec), outer_length_(exec.phase_.size()), range_(name, level) {
   if (!exec.is_profiling()) return;
   exec.phase_ += text(outer_length_ > 0 ? "/" : "", name, level >= 0 ? text(' ', level) : "");
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "exec/backend.hpp"
+#include "exec/range.hpp"
 #include "exec/types.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -91,6 +92,7 @@ class Phase {
  private:
   const Exec& exec_;
   std::size_t outer_length_;
+  Range range_;
 };
 
 /// Brackets the launch of a kernel: checks it, and times it for the profile.
