@@ -58,7 +58,7 @@ Multigrid::Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe)
                                            recipe.family == Family::definite);
     condition = dense_->inverse_norm(exec);
   }
-  description_.method = recipe.name();
+  description_.method = hierarchy.is_imported ? "imported hierarchy" : recipe.name();
   bool is_balanced = true;
   for (const Level& level : hierarchy.levels) {
     const Extremes extremes = extremes_of(exec, level);

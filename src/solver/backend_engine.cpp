@@ -130,6 +130,7 @@ class BackendEngine : public Engine {
  private:
   /// Returns the seconds that the work took.
   double call(const std::function<void()>& work) {
+    const Range range("engine");
     double seconds = 0;
     comm_.collectively([&] {
       exec_->enter();
@@ -148,6 +149,7 @@ class BackendEngine : public Engine {
   }
 
   void replace_matrix(const std::function<void()>& work) {
+    const Range range("load");
     try {
       report_.transfer_seconds = call(work);
     } catch (...) {

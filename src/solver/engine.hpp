@@ -24,6 +24,8 @@ enum class Role {
 struct NearNullspaceInput {
   ColumnsInput modes;        ///< a row for each unknown
   ColumnsInput coordinates;  ///< a row for each node, 1 to 3 columns
+  /// From the finest level down. They take the place of both, and of aggregation.
+  std::vector<TransferInput> transfers = {};
 };
 
 /// y = op(x) on this rank's part of two vectors in host memory. It is called on every rank.

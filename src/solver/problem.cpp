@@ -44,7 +44,8 @@ Modes near_nullspace_of(const Exec& exec, const Matrix& A, const NearNullspaceIn
 
 Problem::Problem(const Exec& exec, const Matrix& A, std::optional<int> block_size,
                  const NearNullspaceInput& near_nullspace)
-    : exec_(exec) {
+    : exec_(exec), transfers_(import_transfers(exec, A, near_nullspace.transfers)) {
+  if (!transfers_.empty()) block_size = 1;
   if (!block_size)
     block_size = A.height > 1 ? A.height : size_from_coordinates(A, near_nullspace.coordinates);
   const int factor = rows_per_node(A, block_size.value_or(1));
@@ -58,7 +59,7 @@ Problem::Problem(const Exec& exec, const Matrix& A, std::optional<int> block_siz
     A_ = regroup(exec, A_, found);
     facts_ = examine(exec, A_);
   }
-  modes_ = near_nullspace_of(exec, A_, near_nullspace);
+  if (transfers_.empty()) modes_ = near_nullspace_of(exec, A_, near_nullspace);
 }
 
 void Problem::refuse_empty_rows(const double* b) const {

@@ -5,6 +5,7 @@
 
 #include "coarsening/constraints.hpp"
 #include "coarsening/near_nullspace.hpp"
+#include "multigrid/given_transfers.hpp"
 #include "solver/engine.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -19,6 +20,7 @@ class Problem {
   const Matrix& matrix() const { return A_; }
   const MatrixFacts& facts() const { return facts_; }
   const Modes& modes() const { return modes_; }
+  const std::vector<GivenTransfers>& transfers() const { return transfers_; }
   /// Collective: null unless the matrix is one. The first call finds out.
   const SaddlePoint* saddle_point();
 
@@ -30,6 +32,7 @@ class Problem {
   Matrix A_;
   MatrixFacts facts_;
   Modes modes_;
+  std::vector<GivenTransfers> transfers_;
   bool has_sought_constraints_ = false;
   std::optional<SaddlePoint> saddle_point_;
 };

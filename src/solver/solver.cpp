@@ -28,8 +28,11 @@ std::unique_ptr<Preconditioner> make_multigrid(const Exec& exec, Problem& proble
       recipe.family == Family::saddle_point ? problem.saddle_point() : nullptr;
   Level finest = saddle != nullptr ? finest_level(exec, saddle->A, {}, saddle->fields)
                                    : finest_level(exec, problem.matrix(), problem.modes());
-  return std::make_unique<Multigrid>(exec, build_hierarchy(exec, std::move(finest), recipe),
-                                     recipe);
+  Hierarchy hierarchy =
+      saddle != nullptr || problem.transfers().empty()
+          ? build_hierarchy(exec, std::move(finest), recipe)
+          : build_on_transfers(exec, std::move(finest), problem.transfers(), recipe);
+  return std::make_unique<Multigrid>(exec, std::move(hierarchy), recipe);
 }
 
 std::unique_ptr<Preconditioner> build(const Exec& exec, Problem& problem, const Rung& rung) {
@@ -128,6 +131,7 @@ Preconditioner& Solver::preconditioner() {
 bool Solver::can_update(const Problem& problem, const PreconditionerOptions& options,
                         Role role) const {
   return is_built_ && role == role_ && have_same_method(options, options_) &&
+         problem.transfers().empty() && problem_->transfers().empty() &&
          are_alike(problem.facts(), problem_->facts()) &&
          problem.matrix().height == matrix().height &&
          problem.modes().count == problem_->modes().count;

@@ -80,22 +80,23 @@ Integers checked_columns(const Exec& exec, const Matrix& A, IntegerArray columns
                         width_hint(columns)));
 }
 
-Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& input) {
+Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& input,
+                         const Partition& owners) {
   const Index entries = fetch(exec, A.offsets.data() + A.rows);
   if (entries > 0 && input.columns.data == nullptr) {
     throw InputError("the matrix's columns are a null pointer");
   }
   const bool has_table = input.column_ids != nullptr;
-  const GlobalIndex total = A.partition.total();
+  const GlobalIndex total = owners.total();
   const GlobalIndex limit = has_table ? input.column_id_count : total;
   // 32-bit columns given as 64-bit ones must be caught before reading past their end.
   if (input.columns.is_wide)
     checked_columns(exec, A, input.columns, smaller(entries / 2, 4096), limit);
   Integers given = checked_columns(exec, A, input.columns, entries, limit);
-  if (!has_table && input.columns.is_wide) return localize(exec, A.partition, given.wide);
+  if (!has_table && input.columns.is_wide) return localize(exec, owners, given.wide);
   if (!has_table && A.comm().size() == 1) {
     return {std::move(given.narrow),
-            std::make_shared<Halo>(exec, A.partition, std::vector<GlobalIndex>{})};
+            std::make_shared<Halo>(exec, owners, std::vector<GlobalIndex>{})};
   }
 
   const Array<GlobalIndex> table = reach(exec, input.column_ids, has_table ? limit : 0);
@@ -104,12 +105,13 @@ Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& i
            [=, column = given.view(), id = table.data(), to = global.data()] PLINTHOS_DEVICE(
                Index k) { to[k] = has_table ? id[column[k]] : column[k]; });
   if (has_table) checked_columns(exec, A, global.data(), entries, total);
-  return localize(exec, A.partition, global);
+  return localize(exec, owners, global);
 }
 
 }  // namespace
 
-Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInput& input) {
+Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInput& input,
+                     std::optional<Index> owned_columns) {
   if (input.rows < 0) throw InputError(text("the matrix has ", input.rows, " rows"));
   if (input.block_size < 1 || input.block_size > largest_block_size) {
     throw InputError(
@@ -125,7 +127,8 @@ Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInp
   A.rows = input.rows;
   A.height = A.width = input.block_size;
   A.offsets = import_offsets(exec, input, A.partition.first());
-  Localized columns = import_columns(exec, A, input);
+  Localized columns =
+      import_columns(exec, A, input, owned_columns ? Partition(comm, *owned_columns) : A.partition);
   A.columns = std::move(columns.indices);
   A.halo = std::move(columns.halo);
   A.column_count = A.halo->extended();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "exec/types.hpp"
 
@@ -32,6 +33,13 @@ struct MatrixInput {
   const double* values = nullptr;  ///< row-major blocks
   const GlobalIndex* column_ids = nullptr;
   Size column_id_count = 0;
+};
+
+/// The transfers between a level and the next, in scalars. The rows of P are the finer level's.
+struct TransferInput {
+  MatrixInput P;
+  std::optional<MatrixInput> R;  ///< Pᵀ if empty
+  Index coarse_rows = 0;         ///< this rank's share of the coarser level
 };
 
 /// Borrowed column-major vectors, in any kind of memory.
