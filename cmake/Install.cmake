@@ -7,21 +7,26 @@ include(GNUInstallDirs)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plinthos)
 install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN driver EXCLUDE
         PATTERN amgx EXCLUDE)
-target_compile_features(plinthos INTERFACE cxx_std_17)
+install(FILES ${PROJECT_BINARY_DIR}/src/trilinos/Plinthos_Config.hpp DESTINATION ${headers}/trilinos)
+set_target_properties(plinthos PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
 
-# In a folder of their own, where they cannot shadow those of an installed AMGX.
-install(DIRECTORY src/amgx/include/ DESTINATION ${headers}/amgx)
-install(TARGETS plinthos_amgx EXPORT Plinthos INCLUDES DESTINATION ${headers}/amgx)
-set_property(TARGET plinthos_amgx APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+if(Plinthos_ENABLE_TOOLS)
+  # In a folder of their own, where they cannot shadow those of an installed AMGX.
+  install(DIRECTORY src/amgx/include/ DESTINATION ${headers}/amgx)
+  install(TARGETS plinthos_amgx EXPORT Plinthos INCLUDES DESTINATION ${headers}/amgx)
+  set_target_properties(plinthos_amgx PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_property(TARGET plinthos-solve plinthos-benchmark APPEND PROPERTY
-             INSTALL_RPATH $ORIGIN/${bin_to_lib})
-set_target_properties(plinthos plinthos_amgx plinthos-solve plinthos-benchmark PROPERTIES
-                      INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS plinthos-solve plinthos-benchmark)
-install(DIRECTORY xml-params DESTINATION ${CMAKE_INSTALL_DATADIR}/plinthos)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(plinthos-solve plinthos-benchmark PROPERTIES
+                        INSTALL_RPATH $ORIGIN/${bin_to_lib} INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS plinthos-solve plinthos-benchmark)
+endif()
+
+# These refer to each other as they do in the source tree.
+set(data ${CMAKE_INSTALL_DATADIR}/plinthos)
+install(DIRECTORY docs example xml-params DESTINATION ${data})
+install(FILES cmake/AddRun.cmake cmake/Trilinos.cmake DESTINATION ${data}/cmake)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Plinthos)
 install(EXPORT Plinthos NAMESPACE Plinthos:: FILE PlinthosTargets.cmake DESTINATION ${package})

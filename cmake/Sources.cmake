@@ -1,4 +1,6 @@
-# The object libraries that make up libplinthos.so, and how a folder adds its files to them.
+# The object libraries that make up libplinthos, and how a folder adds its files to them.
+
+include(CheckCXXCompilerFlag)
 
 function(plinthos_object_library name)
   add_library(${name} OBJECT)
@@ -7,14 +9,21 @@ function(plinthos_object_library name)
   target_link_libraries(plinthos PRIVATE $<BUILD_INTERFACE:${name}>)
 endfunction()
 
-add_library(plinthos SHARED)
+add_library(plinthos)
 add_library(Plinthos::plinthos ALIAS plinthos)
+set_target_properties(plinthos PROPERTIES VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(plinthos PUBLIC cxx_std_17)
+target_compile_options(plinthos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${plinthos_kokkos_flags}>")
 target_include_directories(plinthos PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_include_directories(plinthos SYSTEM PUBLIC ${Trilinos_INCLUDE_DIRS})
 target_link_libraries(plinthos PUBLIC MPI::MPI_CXX ${Trilinos_LIBRARIES}
                       PRIVATE Threads::Threads $<BUILD_INTERFACE:plinthos_warnings>)
 
+check_cxx_compiler_flag(--host-only plinthos_has_nvcc_wrapper)
 plinthos_object_library(plinthos_host)
+target_compile_options(plinthos_host PRIVATE ${plinthos_kokkos_flags})
+target_link_libraries(plinthos_host PRIVATE ${Trilinos_LIBRARIES})
 if(Plinthos_ENABLE_CUDA)
   plinthos_object_library(plinthos_cuda)
   add_library(plinthos_cuda_flags INTERFACE)
@@ -39,6 +48,10 @@ endfunction()
 # added with target_sources(plinthos PRIVATE ...).
 function(plinthos_engine_sources)
   target_sources(plinthos_host PRIVATE ${ARGN})
+  if(plinthos_has_nvcc_wrapper)  # they include nothing of Kokkos, and so need not go through nvcc
+    set_source_files_properties(${ARGN} TARGET_DIRECTORY plinthos_host
+                                PROPERTIES COMPILE_OPTIONS --host-only)
+  endif()
   if(Plinthos_ENABLE_CUDA)
     plinthos_cuda_twins(twins ${ARGN})
     target_sources(plinthos_cuda PRIVATE ${twins})

@@ -1,6 +1,7 @@
 # Options, compilers and the libraries that Plinthos stands on.
 
 include(CheckLanguage)
+include(CMakeDependentOption)
 if(NOT DEFINED Plinthos_ENABLE_CUDA OR Plinthos_ENABLE_CUDA)
   check_language(CUDA)
 endif()
@@ -10,14 +11,19 @@ else()
   set(has_nvcc OFF)
 endif()
 option(Plinthos_ENABLE_CUDA "Build the CUDA back end" ${has_nvcc})
-option(Plinthos_ENABLE_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(Plinthos_ENABLE_TOOLS "Build the commands and the AMGX library" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(Plinthos_ENABLE_TESTS "Build the tests and the examples"
+                       ${PROJECT_IS_TOP_LEVEL} Plinthos_ENABLE_TOOLS OFF)
 option(Plinthos_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-if(NOT CMAKE_CXX_STANDARD)
-  set(CMAKE_CXX_STANDARD 17)
+if(NOT DEFINED BUILD_SHARED_LIBS)
+  set(BUILD_SHARED_LIBS ON)
+endif()
+if(NOT CMAKE_CXX_STANDARD OR CMAKE_CXX_STANDARD LESS 17)
+  set(CMAKE_CXX_STANDARD 17)  # a floor: Trilinos's targets raise it where they need more
 endif()
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -40,7 +46,21 @@ endif()
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
-find_package(Trilinos REQUIRED COMPONENTS Belos Tpetra Ifpack2)
+
+include(${CMAKE_CURRENT_LIST_DIR}/Trilinos.cmake)
+find_package(Tpetra REQUIRED CONFIG HINTS ${Trilinos_ROOT} ${Trilinos_DIR}/../Tpetra)
+plinthos_find_trilinos(Belos REQUIRED)
+plinthos_find_trilinos(Ifpack2 QUIET)
+set(plinthos_packages Belos)
+if(Ifpack2_FOUND)
+  list(APPEND plinthos_packages Ifpack2)
+endif()
+message(STATUS "Plinthos: building on ${Tpetra_DIR}, with ${plinthos_packages}")
+set(Trilinos_LIBRARIES ${Ifpack2_LIBRARIES} ${Belos_LIBRARIES} ${Tpetra_LIBRARIES})
+set(Trilinos_INCLUDE_DIRS ${Tpetra_INCLUDE_DIRS})  # from Trilinos 14 on, the targets carry them
+# Before that, they also lack what nvcc_wrapper needs for a Trilinos with CUDA.
+separate_arguments(plinthos_kokkos_flags UNIX_COMMAND "${Tpetra_CXX_FLAGS}")
+list(FILTER plinthos_kokkos_flags INCLUDE REGEX "^--?(expt-|extended-lambda|arch=)")
 
 add_library(plinthos_warnings INTERFACE)
 target_compile_options(plinthos_warnings INTERFACE

@@ -6,10 +6,7 @@
 
 int main(int argc, char** argv) {
   const Tpetra::ScopeGuard tpetra(&argc, &argv);
-  if (argc != 2) {
-    std::cerr << "usage: " << argv[0] << " PARAMETERS.xml\n";
-    return EXIT_FAILURE;
-  }
+  const char* file = file_argument(argc, argv);
   Factory factory;
   if (!factory.isSupported("Plinthos")) {
     std::cerr << "Belos has no solver \"Plinthos\": link or preload libplinthos.so\n";
@@ -19,7 +16,7 @@ int main(int argc, char** argv) {
   const auto problem = unit_load_problem(laplacian(200));
   problem->setProblem();
 
-  const auto solver = factory.create("Plinthos", Teuchos::getParametersFromXmlFile(argv[1]));
+  const auto solver = factory.create("Plinthos", Teuchos::getParametersFromXmlFile(file));
   solver->setProblem(problem);
   if (solver->solve() != Belos::Converged) return EXIT_FAILURE;
   return check_residual(*problem);

@@ -20,6 +20,13 @@ using Factory = Belos::SolverFactory<double, MultiVector, Operator>;
 using Teuchos::RCP;
 using Teuchos::rcp;
 
+/// The program's one argument.
+inline const char* file_argument(int argc, char** argv) {
+  if (argc == 2) return argv[1];
+  std::cerr << "usage: " << argv[0] << " PARAMETERS.xml\n";
+  std::exit(EXIT_FAILURE);
+}
+
 /// The five-point Laplacian on an n by n grid.
 inline RCP<Tpetra::CrsMatrix<double>> laplacian(GO n) {
   const auto map = rcp(new Map(n * n, 0, Tpetra::getDefaultComm()));

@@ -1,6 +1,9 @@
 # A folder includes only from those before it.
 foreach(folder exec comm sparse coarsening smoothers multigrid krylov solver
                io gallery trilinos amgx driver)
+  if(folder MATCHES "amgx|driver" AND NOT Plinthos_ENABLE_TOOLS)
+    continue()
+  endif()
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -235,19 +235,22 @@ same list. `xml-params/` holds a file for each usual kind of problem.
 
 An unknown key or a bad value is refused before any work, with its path and the nearest valid name.
 Choices may be in any letter case. A number may have any numeric type, or be a string. `auto`
-leaves the choice to Plinthos.
+leaves the choice to Plinthos. An option of MueLu that Plinthos lacks is
+[named in a warning](muelu.md#what-plinthos-lacks).
 )";
 
 constexpr const char* reference_tail = R"(
-## Objects
+## Objects and labels
 
-These are set from C++.
+All but the label are set from C++.
 
 | Path | Type | Meaning |
 |---|---|---|
 | `Output Stream` | `RCP<std::ostream>` | Where rank 0 prints. The default is `std::cout`. |
+| `Timer Label` | string | What the names of the timers start with. The default is `Plinthos`. |
 | `Preconditioner/user data/Coordinates` | `RCP<Tpetra::MultiVector>` | A row for each node and 1 to 3 columns. They give elasticity its rigid-body modes. |
 | `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
+| `Preconditioner/user data/Prolongators`, `Restrictors` | `Array<RCP<const Tpetra::CrsMatrix>>` | The transfers of [an imported hierarchy](muelu.md#importing-a-hierarchy), from the finest level down. A missing restrictor is the transpose. They override both. |
 
 ## Belos keys without effect
 
@@ -283,7 +286,6 @@ const std::vector<std::string>& ignored_keys() {
                                                 "Output Style",
                                                 "Residual Norm",
                                                 "Show Maximum Residual Norm Only",
-                                                "Timer Label",
                                                 "Use Single Reduction",
                                                 "User Defined Residual Scaling",
                                                 "User Status Tests Combo Type"};

@@ -1,10 +1,16 @@
-
 target_sources(plinthos PRIVATE
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp fingerprint.cpp instantiations.cpp
-  local_blocks.cpp parameters.cpp solve_record.cpp stencil_matrix.cpp)
-target_include_directories(plinthos PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+  local_blocks.cpp muelu_options.cpp parameters.cpp solve_record.cpp stencil_matrix.cpp)
+set(PLINTHOS_HAS_IFPACK2 ${Ifpack2_FOUND})
+configure_file(Plinthos_Config.hpp.in Plinthos_Config.hpp)
+target_include_directories(plinthos PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                           $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>)
 
-# A program that only asks Belos's factory for "Plinthos" uses no symbol of the library, and
-# --as-needed would drop it.
-target_link_options(plinthos INTERFACE
-  "LINKER:--push-state,--no-as-needed,$<TARGET_LINKER_FILE:Plinthos::plinthos>,--pop-state")
+# A program that only asks Belos's factory for "Plinthos" uses no symbol of the library, and the
+# linker would leave it out.
+if(BUILD_SHARED_LIBS)
+  target_link_options(plinthos INTERFACE
+    "LINKER:--push-state,--no-as-needed,$<TARGET_LINKER_FILE:Plinthos::plinthos>,--pop-state")
+else()
+  target_link_options(plinthos INTERFACE LINKER:--undefined=plinthos_is_enlisted)
+endif()

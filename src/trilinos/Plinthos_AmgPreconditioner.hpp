@@ -1,12 +1,19 @@
 // Plinthos's multigrid cycle as a preconditioner for any Belos solver.
 #pragma once
 
-#include <Ifpack2_Details_CanChangeMatrix.hpp>
-#include <Ifpack2_Preconditioner.hpp>
+#include <Teuchos_ParameterList.hpp>
 #include <Tpetra_MultiVector.hpp>
+#include <Tpetra_RowMatrix.hpp>
 
 #include <memory>
 #include <string>
+
+#include "Plinthos_Compatibility.hpp"
+
+#ifdef PLINTHOS_HAS_IFPACK2
+#include <Ifpack2_Details_CanChangeMatrix.hpp>
+#include <Ifpack2_Preconditioner.hpp>
+#endif
 
 namespace Plinthos {
 
@@ -16,8 +23,13 @@ namespace Plinthos {
 template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
           class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
 class AmgPreconditioner
+#ifdef PLINTHOS_HAS_IFPACK2
     : public Ifpack2::Preconditioner<Scalar, LO, GO, Node>,
-      public Ifpack2::Details::CanChangeMatrix<Tpetra::RowMatrix<Scalar, LO, GO, Node>> {
+      public Ifpack2::Details::CanChangeMatrix<Tpetra::RowMatrix<Scalar, LO, GO, Node>>
+#else
+    : public Tpetra::Operator<Scalar, LO, GO, Node>
+#endif
+{
   static_assert(std::is_same_v<Scalar, double>, "Plinthos takes matrices of double");
 
  public:
@@ -33,14 +45,16 @@ class AmgPreconditioner
 
   /// Takes a solver's whole list, or the keys of its sublist `Preconditioner` at the top. Keys that
   /// it leaves out keep their values. They take effect at the next compute().
-  void setParameters(const Teuchos::ParameterList& params) override;
-  void setMatrix(const Teuchos::RCP<const row_matrix_type>& A) override;
-  Teuchos::RCP<const row_matrix_type> getMatrix() const override;
+  void setParameters(const Teuchos::ParameterList& params) PLINTHOS_IFPACK2_OVERRIDE;
+  /// Every key, with its default and its meaning.
+  Teuchos::RCP<const Teuchos::ParameterList> getValidParameters() const;
+  void setMatrix(const Teuchos::RCP<const row_matrix_type>& A) PLINTHOS_IFPACK2_OVERRIDE;
+  Teuchos::RCP<const row_matrix_type> getMatrix() const PLINTHOS_IFPACK2_OVERRIDE;
 
   /// Starts the back end.
-  void initialize() override;
+  void initialize() PLINTHOS_IFPACK2_OVERRIDE;
   /// Builds the hierarchy for the matrix as it is now, after initialize() if that is due.
-  void compute() override;
+  void compute() PLINTHOS_IFPACK2_OVERRIDE;
   /// Y = beta·Y + alpha·M·X, where M approximates the inverse. X may be Y. There is no transpose.
   void apply(const multivector_type& X, multivector_type& Y,
              Teuchos::ETransp mode = Teuchos::NO_TRANS, Scalar alpha = 1,
@@ -49,14 +63,32 @@ class AmgPreconditioner
   Teuchos::RCP<const map_type> getDomainMap() const override;
   Teuchos::RCP<const map_type> getRangeMap() const override;
 
-  bool isInitialized() const override { return is_initialized_; }
-  bool isComputed() const override { return is_computed_; }
-  int getNumInitialize() const override { return initializations_.calls; }
-  int getNumCompute() const override { return computations_.calls; }
-  int getNumApply() const override { return applications_.calls; }
-  double getInitializeTime() const override { return initializations_.seconds; }
-  double getComputeTime() const override { return computations_.seconds; }
-  double getApplyTime() const override { return applications_.seconds; }
+  bool isInitialized() const PLINTHOS_IFPACK2_OVERRIDE {
+    return is_initialized_;
+  }
+  bool isComputed() const PLINTHOS_IFPACK2_OVERRIDE {
+    return is_computed_;
+  }
+  int getNumInitialize() const PLINTHOS_IFPACK2_OVERRIDE {
+    return initializations_.calls;
+  }
+  int getNumCompute() const PLINTHOS_IFPACK2_OVERRIDE {
+    return computations_.calls;
+  }
+  int getNumApply() const PLINTHOS_IFPACK2_OVERRIDE {
+    return applications_.calls;
+  }
+  double getInitializeTime() const PLINTHOS_IFPACK2_OVERRIDE {
+    return initializations_.seconds;
+  }
+  double getComputeTime() const PLINTHOS_IFPACK2_OVERRIDE {
+    return computations_.seconds;
+  }
+  double getApplyTime() const PLINTHOS_IFPACK2_OVERRIDE {
+    return applications_.seconds;
+  }
+  /// What the last compute() kept of the one before: "none", "tP", "RP" or "full".
+  std::string getLastReuse() const;
 
   std::string description() const override;
   /// From VERB_MEDIUM on, adds the hierarchy.

@@ -1,8 +1,17 @@
-// What differs between versions of Trilinos.
+// What differs between versions and configurations of Trilinos.
 #pragma once
 
 #include <TpetraCore_config.h>
 #include <Trilinos_version.h>
+
+#include "Plinthos_Config.hpp"
+
+#ifdef PLINTHOS_HAS_IFPACK2
+/// Marks a method of Ifpack2's interfaces, which a class has with or without them.
+#define PLINTHOS_IFPACK2_OVERRIDE override
+#else
+#define PLINTHOS_IFPACK2_OVERRIDE
+#endif
 
 #if TRILINOS_MAJOR_MINOR_VERSION < 130400
 /// The name of a method that tells of this rank's part: getNodeNumRows became getLocalNumRows.

@@ -44,6 +44,9 @@ class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Sc
   Teuchos::RCP<const Teuchos::ParameterList> getCurrentParameters() const override;
 
   void reset(Belos::ResetType type) override;
+  /// Does now what solve() would do first, for the problem's operator. It looks for changes in the
+  /// matrix whatever `Assume Unchanged Matrix` says.
+  void setup();
   Belos::ReturnType solve() override;
 
   /// The largest recomputed, scaled residual of the last solve's right-hand sides.
@@ -55,6 +58,8 @@ class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Sc
 
   /// How many times a preconditioner has been built.
   int getNumSetups() const;
+  /// What the last solve's preconditioner kept of the one before: "none", "tP", "RP" or "full".
+  std::string getLastReuse() const;
   /// Seconds of the last solve() in the check for a changed matrix.
   double getCheckTime() const;
   /// Seconds of the last solve() in loading the matrix and building the preconditioner.

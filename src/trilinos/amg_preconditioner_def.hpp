@@ -5,6 +5,7 @@
 #include "trilinos/binding.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/parameters.hpp"
+#include "trilinos/timer.hpp"
 
 namespace Plinthos {
 
@@ -41,6 +42,12 @@ void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& 
 }
 
 template <class S, class L, class G, class N>
+auto AmgPreconditioner<S, L, G, N>::getValidParameters() const
+    -> Teuchos::RCP<const Teuchos::ParameterList> {
+  return Teuchos::parameterList(plinthos::valid_parameters());
+}
+
+template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::setMatrix(const Teuchos::RCP<const row_matrix_type>& A) {
   state_->matrix = A;
   is_initialized_ = is_computed_ = false;
@@ -62,14 +69,16 @@ void AmgPreconditioner<S, L, G, N>::initialize() {
 
 template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::compute() {
+  plinthos::Configuration& configuration = state_->configuration;
+  const plinthos::Timer timer(configuration.timer_label, "setup");
   if (!is_initialized_) initialize();
   const plinthos::Stopwatch watch;
-  const plinthos::Configuration& configuration = state_->configuration;
   const plinthos::Settings& settings = configuration.settings;
   plinthos::Binding<map_type>& binding = state_->binding;
   is_computed_ = false;
   binding.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
-  binding.follow(*state_->matrix, settings.storage, false);
+  configuration.warn(binding.is_root());
+  binding.follow(state_->matrix, settings.storage, false);
   binding.build_preconditioner(settings.preconditioner, state_->user_data,
                                plinthos::Role::fixed_operator);
   is_computed_ = true;
@@ -87,10 +96,11 @@ void AmgPreconditioner<S, L, G, N>::apply(const multivector_type& X, multivector
     throw plinthos::InputError(
         "AmgPreconditioner has no transposed apply: build one for the transposed matrix");
   }
-  const plinthos::Stopwatch watch;
+  const plinthos::Timer timer(state_->configuration.timer_label, "apply");
   const plinthos::Binding<map_type>& binding = state_->binding;
   const auto cycle_into = [&](multivector_type& Z) {
-    plinthos::for_each_column(binding.comm(), X, binding.layout().range, Z, binding.layout().domain,
+    plinthos::for_each_column(binding.engine(), X, binding.layout().range, Z,
+                              binding.layout().domain,
                               [&](const S* r, S* z) { binding.engine().precondition(r, z); });
   };
   if (alpha == 1 && beta == 0) {
@@ -100,7 +110,7 @@ void AmgPreconditioner<S, L, G, N>::apply(const multivector_type& X, multivector
     cycle_into(Z);
     Y.update(alpha, Z, beta);
   }
-  applications_.add(watch.seconds());
+  applications_.add(timer.seconds());
 }
 
 template <class S, class L, class G, class N>
@@ -111,6 +121,11 @@ auto AmgPreconditioner<S, L, G, N>::getDomainMap() const -> Teuchos::RCP<const m
 template <class S, class L, class G, class N>
 auto AmgPreconditioner<S, L, G, N>::getRangeMap() const -> Teuchos::RCP<const map_type> {
   return state_->required_matrix().getDomainMap();
+}
+
+template <class S, class L, class G, class N>
+std::string AmgPreconditioner<S, L, G, N>::getLastReuse() const {
+  return is_computed_ ? state_->binding.engine().setup_report().reuse : "none";
 }
 
 template <class S, class L, class G, class N>

@@ -45,18 +45,19 @@ class BelosFactory : public Belos::CustomSolverFactory<double, typename Manager:
 
   bool isSupported(const std::string& name) const override { return method_named(name) != nullptr; }
 
- private:
-  static constexpr std::array methods = {"auto", "CG", "GMRES", "BiCGStab"};
-
-  static std::string name_of(const std::string& method) {
-    return method == "auto" ? "Plinthos" : "Plinthos " + method;
-  }
-
+  /// The Krylov method of the solver with this name, or null.
   static const char* method_named(const std::string& name) {
     for (const char* method : methods) {
       if (lower_case(name_of(method)) == lower_case(name)) return method;
     }
     return nullptr;
+  }
+
+ private:
+  static constexpr std::array methods = {"auto", "CG", "GMRES", "BiCGStab"};
+
+  static std::string name_of(const std::string& method) {
+    return method == "auto" ? "Plinthos" : "Plinthos " + method;
   }
 };
 

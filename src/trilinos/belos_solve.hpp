@@ -60,7 +60,8 @@ std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProble
 
   std::vector<SolveReport> reports;
   const auto solve_column = [&](const double* b, double* x) {
-    const bool has_guess = std::any_of(x, x + request.size, [](double x_i) { return x_i != 0; });
+    // Knowing of a zero guess saves its transfer, so on the GPU it is not worth finding out.
+    const bool has_guess = binding.side() == Side::device || !is_all_zero(x, request.size);
     request.b = b;
     request.x = x;
     request.guess_is_zero = !binding.comm().any(has_guess);
@@ -70,7 +71,7 @@ std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProble
   MultiVector<Map>& X = *problem.getLHS();
   const bool is_wide = X.getNumVectors() > 1;
   MultiVector<Map> solutions(X, is_wide ? Teuchos::Copy : Teuchos::View);
-  for_each_column(binding.comm(), *problem.getRHS(), layout.range, solutions, layout.domain,
+  for_each_column(binding.engine(), *problem.getRHS(), layout.range, solutions, layout.domain,
                   solve_column);
   if (is_wide) X.assign(solutions);
   return reports;

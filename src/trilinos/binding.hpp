@@ -7,9 +7,8 @@
 
 #include "exec/stopwatch.hpp"
 #include "solver/engine.hpp"
-#include "trilinos/fingerprint.hpp"
 #include "trilinos/matrix_view.hpp"
-#include "trilinos/user_data.hpp"
+#include "trilinos/transfer_views.hpp"
 #include "trilinos/vector_layout.hpp"
 
 namespace plinthos {
@@ -40,16 +39,14 @@ class Binding {
 
   /// Gives the engine whatever has changed in A, and returns the seconds spent in finding out.
   /// If `trusts_entries`, arrays that the engine has seen are taken to hold what they did.
-  double follow(const RowMatrix<Map>& A, const StorageOptions& storage, bool trusts_entries) {
+  double follow(const RCP<const RowMatrix<Map>>& A, const StorageOptions& storage,
+                bool trusts_entries) {
     const Stopwatch watch;
     MatrixView<Map> view;
-    comm().collectively([&] { view = view_of<Map>(A); });
+    comm().collectively([&] { view = view_of<Map>(*A, side()); });
     const bool same_graph = fingerprints_ && view.shares_graph_with(pattern_);
     const bool same_arrays = same_graph && view.addresses == values_.addresses;
-    const Fingerprints now =
-        same_arrays && trusts_entries
-            ? *fingerprints_
-            : Fingerprints{pattern_fingerprint(view.input), value_fingerprint(view.input)};
+    const Fingerprints now = same_arrays && trusts_entries ? *fingerprints_ : view.fingerprints();
     const bool new_pattern = comm().any(!same_graph || now.pattern != fingerprints_->pattern);
     const bool new_values =
         new_pattern || comm().any(!same_arrays || now.values != fingerprints_->values);
@@ -59,13 +56,14 @@ class Binding {
     forget();  // in case what follows throws
     if (new_pattern) {
       view.number_columns(comm());
-      layout_ = {comm(), view.scalar_rows(), A.getDomainMap(), A.getRangeMap()};
+      layout_ = {comm(), view.scalar_rows(), A->getDomainMap(), A->getRangeMap()};
       const MatrixView<Map> borrowed_until_replaced = std::exchange(pattern_, view);
       explaining_rows([&] { engine_->set_matrix(view.input, storage); });
     } else {
       explaining_rows([&] { engine_->set_values(view.input.values); });
     }
     values_ = view;
+    matrix_ = A;
     fingerprints_ = now;
     return seconds;
   }
@@ -80,7 +78,9 @@ class Binding {
         are_same(comm(), *data.nullspace->getMap(), *layout_.domain.callers())) {
       data.nullspace = Teuchos::rcp(new MultiVector<Map>(layout_.domain.inward(*data.nullspace)));
     }
-    const NearNullspaceInput input{columns_input(data.nullspace), columns_input(data.coordinates)};
+    const TransferViews<Map> transfers(comm(), layout_.rows(), data, side());
+    const NearNullspaceInput input{columns_input(data.nullspace, side()),
+                                   columns_input(data.coordinates, side()), transfers.inputs()};
     explaining_rows([&] { engine_->setup(options, input, role); });
     has_preconditioner_ = true;
   }
@@ -94,6 +94,7 @@ class Binding {
   bool has_preconditioner() const { return has_preconditioner_; }
   Engine& engine() const { return *engine_; }
   const Communicator& comm() const { return engine_->communicator(); }
+  Side side() const { return side_for<Map>(*engine_); }
   const VectorLayout<Map>& layout() const { return layout_; }
   /// Whether this is the rank that prints.
   bool is_root() const { return ranks_.is_null() || ranks_->getRank() == 0; }
@@ -101,10 +102,6 @@ class Binding {
  private:
   /// The ranks, the back end, and whether there is a matrix.
   using Purpose = std::tuple<const void*, Backend, bool>;
-  struct Fingerprints {
-    std::uint64_t pattern = 0;
-    std::uint64_t values = 0;
-  };
 
   /// The engine's errors name rows by its own numbers. Where those are not the map's, say so.
   template <class Work>
@@ -121,7 +118,8 @@ class Binding {
     }
   }
 
-  // The engine borrows from the views, so they are declared first and die last.
+  // The engine borrows from the matrix and its views, so they are declared first and die last.
+  RCP<const RowMatrix<Map>> matrix_;
   MatrixView<Map> pattern_;
   MatrixView<Map> values_;
   std::optional<Fingerprints> fingerprints_;  ///< empty until the engine holds a matrix

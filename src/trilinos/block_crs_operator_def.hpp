@@ -45,7 +45,7 @@ void BlockCrsOperator<S, L, G, N>::apply(const multivector_type& X, multivector_
   const bool transposed = mode != Teuchos::NO_TRANS;
   const auto& [domain, range] = state_->layout;
   plinthos::for_each_column(
-      state_->comm(), X, transposed ? range : domain, Y, transposed ? domain : range,
+      *state_->engine, X, transposed ? range : domain, Y, transposed ? domain : range,
       [&](const S* x, S* y) { state_->engine->multiply(alpha, x, beta, y, transposed); });
 }
 
@@ -105,7 +105,8 @@ template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyToVector(const S* values, multivector_type& X) const {
   const std::size_t rows = X.getLocalLength();
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
-    state_->engine->copy(X.getDataNonConst(j).get(), values + j * rows, rows * sizeof(S));
+    state_->engine->copy(plinthos::write_column(X, j, state_->side()), values + j * rows,
+                         rows * sizeof(S));
   }
 }
 
@@ -113,7 +114,8 @@ template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyFromVector(const multivector_type& X, S* values) const {
   const std::size_t rows = X.getLocalLength();
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
-    state_->engine->copy(values + j * rows, X.getData(j).get(), rows * sizeof(S));
+    state_->engine->copy(values + j * rows, plinthos::read_column(X, j, state_->side()),
+                         rows * sizeof(S));
   }
 }
 

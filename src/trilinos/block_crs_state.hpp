@@ -32,6 +32,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
   MapPointer given_columns;
 
   const plinthos::Communicator& comm() const { return engine->communicator(); }
+  plinthos::Side side() const { return plinthos::side_for<map_type>(*engine); }
 
   /// Copies a view whose columns are numbered, once the engine and the layout are there.
   void load(const plinthos::MatrixView<map_type>& view, const plinthos::Options& options) {

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "exec/error.hpp"
+#include "trilinos/muelu_options.hpp"
 #include "trilinos/parameters.hpp"
 
 namespace plinthos {
@@ -21,20 +22,32 @@ RCP<std::ostream> output_stream(const Teuchos::ParameterList& list) {
   throw InputError("parameter \"Output Stream\" must be a Teuchos::RCP<std::ostream>");
 }
 
+std::string label_of(const Teuchos::ParameterList& list, const std::string& otherwise) {
+  const std::string key = "Timer Label";
+  if (!list.isParameter(key)) return otherwise;
+  if (list.isType<std::string>(key)) return list.get<std::string>(key);
+  throw InputError("parameter \"Timer Label\" must be a string");
+}
+
 }  // namespace
 
 Configuration::Configuration() : list(valid_parameters()), output(output_stream(list)) {}
 
-Configuration Configuration::with(const Teuchos::ParameterList& changes) const {
+Configuration Configuration::with(const Teuchos::ParameterList& given) const {
+  Teuchos::ParameterList changes = given;
+  const std::vector<std::string> removed = remove_lacking_options(changes);
   read_settings(changes);  // before merging, which has errors of its own for a misplaced sublist
   Configuration next = *this;
   next.list.setParameters(changes);
   next.settings = read_settings(next.list);
   next.output = output_stream(next.list);
+  next.timer_label = label_of(changes, timer_label);
+  for (const std::string& option : removed) next.lacking.emplace(option, false);
   return next;
 }
 
 Configuration Configuration::with_krylov_method(const std::string& name) const {
+  if (name == "auto") return *this;
   Configuration fixed = with(Teuchos::ParameterList().set("Krylov Method", name));
   if (fixed.settings.krylov.method == KrylovMethod::automatic) return *this;
   const KrylovMethod asked = settings.krylov.method;
@@ -52,6 +65,15 @@ bool Configuration::builds_same_as(const Configuration& other) const {
     return Teuchos::haveSameValues(mine, theirs);
   };
   return settings.backend == other.settings.backend && same("Storage") && same("Preconditioner");
+}
+
+void Configuration::warn(bool is_root) {
+  std::vector<std::string> options;
+  for (auto& [option, is_named] : lacking) {
+    if (!std::exchange(is_named, true)) options.push_back(option);
+  }
+  if (!options.empty() && is_root && !output.is_null())
+    *output << lacking_warning(options) << std::flush;
 }
 
 }  // namespace plinthos

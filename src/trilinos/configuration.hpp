@@ -4,6 +4,7 @@
 #include <Teuchos_ParameterList.hpp>
 
 #include <iosfwd>
+#include <map>
 #include <string>
 
 #include "solver/option_row.hpp"
@@ -14,16 +15,20 @@ struct Configuration {
   /// The defaults.
   Configuration();
 
-  /// This one, with the keys of `changes` replaced. Throws an InputError if they are refused.
-  Configuration with(const Teuchos::ParameterList& changes) const;
+  /// This one, with the keys of `given` replaced. Throws an InputError if they are refused.
+  Configuration with(const Teuchos::ParameterList& given) const;
   /// This one, for a manager whose name fixes its Krylov method, unless that is "auto".
   Configuration with_krylov_method(const std::string& name) const;
   /// Whether the two would build the same preconditioner.
   bool builds_same_as(const Configuration& other) const;
+  /// Names the options of MueLu that Plinthos lacks, each once, whatever the verbosity.
+  void warn(bool is_root);
 
   Teuchos::ParameterList list;
   Settings settings;
   Teuchos::RCP<std::ostream> output;
+  std::string timer_label = "Plinthos";
+  std::map<std::string, bool> lacking;  ///< those options, and whether each has been named
 };
 
 }  // namespace plinthos

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <numeric>
 #include <vector>
@@ -10,6 +11,8 @@
 
 namespace plinthos {
 namespace {
+
+constexpr Size chunk = Size{1} << 21;  ///< the bytes that a thread takes at a time
 
 /// One-to-one in each argument. The rotation keeps two flipped signs from cancelling.
 std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
@@ -40,7 +43,6 @@ std::uint64_t hash_integers(const IntegerArray& integers, Size count) {
 }  // namespace
 
 std::uint64_t fingerprint(const void* data, Size bytes) {
-  constexpr Size chunk = Size{1} << 21;
   std::vector<std::uint64_t> hashes((bytes + chunk - 1) / chunk);
   for_each_chunk(bytes, chunk, [&](Size begin, Size end) {
     hashes[begin / chunk] = hash_chunk(static_cast<const char*>(data) + begin, end - begin);
@@ -56,6 +58,14 @@ std::uint64_t pattern_fingerprint(const MatrixInput& matrix) {
 std::uint64_t value_fingerprint(const MatrixInput& matrix) {
   const Size values = block_count(matrix) * matrix.block_size * matrix.block_size;
   return fingerprint(matrix.values, values * Size{sizeof(double)});
+}
+
+bool is_all_zero(const double* values, Size count) {
+  std::atomic<bool> is_zero = true;
+  for_each_chunk(count, chunk / Size{sizeof(double)}, [&](Size begin, Size end) {
+    if (std::any_of(values + begin, values + end, [](double x) { return x != 0; })) is_zero = false;
+  });
+  return is_zero;
 }
 
 }  // namespace plinthos

@@ -24,4 +24,7 @@ std::uint64_t fingerprint(const void* data, Size bytes);
 std::uint64_t pattern_fingerprint(const MatrixInput& matrix);
 std::uint64_t value_fingerprint(const MatrixInput& matrix);
 
+/// Reads host memory in the same way.
+bool is_all_zero(const double* values, Size count);
+
 }  // namespace plinthos

@@ -6,6 +6,7 @@
 #include "trilinos/belos_factory.hpp"
 #include "trilinos/block_crs_operator_def.hpp"
 #include "trilinos/block_crs_rows_def.hpp"
+#include "trilinos/linear_solver_factory.hpp"
 #include "trilinos/solver_manager_def.hpp"
 
 namespace Plinthos {
@@ -18,16 +19,15 @@ TPETRA_ETI_MANGLING_TYPEDEFS()
   template class SolverManager<double, LO, GO, Node>;
 TPETRA_INSTANTIATE_LGN(PLINTHOS_INSTANTIATE)
 
-namespace {
+#define PLINTHOS_ENLIST(LO, GO, Node)                                    \
+  plinthos::BelosFactory<SolverManager<double, LO, GO, Node>>::enlist(); \
+  plinthos::LinearSolverFactory<Tpetra::Map<LO, GO, Node>>::enlist();
 
-#define PLINTHOS_ENLIST(LO, GO, Node) \
-  plinthos::BelosFactory<SolverManager<double, LO, GO, Node>>::enlist();
-
-// Runs when the library is loaded, so that an application needs no call of its own.
-[[maybe_unused]] const bool is_enlisted = [] {
+// Runs when the library is loaded, so that an application needs no call of its own. A link to the
+// static library names this symbol.
+extern "C" const bool plinthos_is_enlisted = [] {
   TPETRA_INSTANTIATE_LGN(PLINTHOS_ENLIST)
   return true;
 }();
 
-}  // namespace
 }  // namespace Plinthos

@@ -1,22 +1,32 @@
-// This rank's arrays of a Tpetra matrix, in host memory and without a copy where it has such.
+// This rank's arrays of a Tpetra matrix, on the side that is asked for and without a copy where it
+// has such.
 #pragma once
 
 #include <any>
 #include <array>
+#include <optional>
 #include <tuple>
 #include <vector>
 
 #include "Plinthos_BlockCrsOperator.hpp"
+#include "trilinos/device_views.hpp"
+#include "trilinos/fingerprint.hpp"
 #include "trilinos/local_blocks.hpp"
 #include "trilinos/numbering.hpp"
 
 namespace plinthos {
 
+struct Fingerprints {
+  std::uint64_t pattern = 0;
+  std::uint64_t values = 0;
+};
+
 template <class Map>
 struct MatrixView {
   /// Its columns are positions in `block_columns`. `number_columns` adds their table.
   MatrixInput input;
-  bool is_numbered = false;  ///< it has that table from the start
+  std::optional<Size> device_blocks;  ///< how many there are, if the arrays are on the device
+  bool is_numbered = false;           ///< it has that table from the start
   RCP<const Map> block_rows;
   RCP<const Map> block_columns;
   RCP<const Map> block_domain;
@@ -26,6 +36,7 @@ struct MatrixView {
   /// Where the matrix keeps its offsets, columns and values; null where these are our copies.
   std::array<const void*, 3> addresses{};
   /// Keep the arrays alive, and so their addresses unique, whatever becomes of the matrix.
+  /// Empty where Tpetra has two sides: the arrays then last as long as the matrix keeps them.
   std::any arrays;
   std::shared_ptr<const std::vector<GlobalIndex>> column_table;
 
@@ -37,14 +48,32 @@ struct MatrixView {
   /// Collective.
   void number_columns(const Communicator& comm) {
     require_one_to_one(*block_rows);
-    if (is_numbered) return;
-    auto table = column_numbers(comm, block_rows, block_domain, *block_columns);
+    if (!is_numbered) number_columns(comm, *diagonal_map(comm, block_rows, block_domain));
+  }
+
+  /// Collective. `owners` lays out the columns' ids as the engine does.
+  void number_columns(const Communicator& comm, const Map& owners) {
+    if (comm.size() == 1 && owners.locallySameAs(*block_columns)) return;
+    auto table = column_numbers(comm, owners, *block_columns);
     GlobalIndex position = 0;
     const auto is_in_place = [&](GlobalIndex number) { return number == position++; };
     if (std::all_of(table.begin(), table.end(), is_in_place)) return;
     column_table = std::make_shared<const std::vector<GlobalIndex>>(std::move(table));
     input.column_ids = column_table->data();
     input.column_id_count = static_cast<Size>(column_table->size());
+  }
+
+  Fingerprints fingerprints() const {
+    if constexpr (is_cuda_space<typename Map::execution_space>) {
+      if (device_blocks) {
+        const auto& [offsets, columns] = std::tie(input.offsets, input.columns);
+        const Size values = *device_blocks * input.block_size * input.block_size;
+        return {device_fingerprint<Map>(offsets.data, input.rows, offsets.is_wide) +
+                    3 * device_fingerprint<Map>(columns.data, *device_blocks, columns.is_wide),
+                device_fingerprint<Map>(input.values, values, true)};
+      }
+    }
+    return {pattern_fingerprint(input), value_fingerprint(input)};
   }
 
   /// Whether the two have the very same maps and index arrays, whatever those hold.
@@ -72,17 +101,38 @@ MatrixView<Map> view_with_maps(const Source& source) {
   return view;
 }
 
-template <class Map, class Graph, class Values>
-MatrixView<Map> view_arrays(const Graph& graph, const Values& values, int block_size) {
+template <class Map, class Graph, class LocalGraph, class Values>
+MatrixView<Map> view_arrays(const Graph& graph, const LocalGraph& local, const Values& values,
+                            int block_size, Side side) {
   MatrixView<Map> view = view_with_maps<Map>(graph);
-  const auto local = graph.getLocalGraphHost();
+  if (side == Side::device) view.device_blocks = static_cast<Size>(local.entries.extent(0));
   view.input.block_size = block_size;
   view.input.offsets = local.row_map.data();
   view.input.columns = local.entries.data();
   view.input.values = values.data();
   view.addresses = {local.row_map.data(), local.entries.data(), values.data()};
-  view.arrays = std::pair(local, values);
+  if constexpr (has_one_side<Map>) view.arrays = std::pair(local, values);
   return view;
+}
+
+template <class Map>
+MatrixView<Map> view_scalars(const CrsMatrix<Map>& A, Side side) {
+  const auto& graph = *A.getCrsGraph();
+  if (side == Side::device) {
+    return view_arrays<Map>(graph, graph.getLocalGraphDevice(), A.getLocalMatrixDevice().values, 1,
+                            side);
+  }
+  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getLocalMatrixHost().values, 1, side);
+}
+
+template <class Map>
+MatrixView<Map> view_blocks(const BlockCrsMatrix<Map>& A, Side side) {
+  const auto& graph = A.getCrsGraph();
+  const int size = A.getBlockSize();
+  if (side == Side::device) {
+    return view_arrays<Map>(graph, graph.getLocalGraphDevice(), A.getValuesDevice(), size, side);
+  }
+  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getValuesHost(), size, side);
 }
 
 template <class Map>
@@ -119,18 +169,17 @@ MatrixView<Map> view_operator(const BlockOperator& A) {
 
 }  // namespace detail
 
-/// Not collective: call it within Communicator::collectively.
+/// Not collective: call it within Communicator::collectively. Only Tpetra's own matrices have
+/// arrays on the device.
 template <class Map>
-MatrixView<Map> view_of(const RowMatrix<Map>& A) {
+MatrixView<Map> view_of(const RowMatrix<Map>& A, Side side = Side::host) {
   if (!A.isFillComplete()) throw InputError("the matrix is open for filling: call fillComplete");
   if (const auto* blocks = dynamic_cast<const BlockCrsMatrix<Map>*>(&A)) {
-    return detail::view_arrays<Map>(blocks->getCrsGraph(), blocks->getValuesHost(),
-                                    blocks->getBlockSize());
+    return detail::view_blocks<Map>(*blocks, side);
   }
   MatrixView<Map> view;
   if (const auto* scalars = dynamic_cast<const CrsMatrix<Map>*>(&A)) {
-    view =
-        detail::view_arrays<Map>(*scalars->getCrsGraph(), scalars->getLocalMatrixHost().values, 1);
+    view = detail::view_scalars<Map>(*scalars, side);
   } else if (const auto* own =
                  dynamic_cast<const TpetraClass<Plinthos::BlockCrsOperator, Map>*>(&A)) {
     view = detail::view_operator<Map>(*own);

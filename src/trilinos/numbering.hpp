@@ -89,12 +89,11 @@ void require_one_to_one(const Map& rows) {
       "the matrix's row map gives a row to several ranks: export the matrix to a one-to-one map");
 }
 
-/// MatrixInput::column_ids for a matrix with these maps.
+/// MatrixInput::column_ids for a matrix with this column map.
 template <class Map>
-std::vector<GlobalIndex> column_numbers(const Communicator& comm, const RCP<const Map>& rows,
-                                        const RCP<const Map>& domain, const Map& columns) {
-  std::vector<GlobalIndex> numbers =
-      engine_numbers(comm, *diagonal_map(comm, rows, domain), columns);
+std::vector<GlobalIndex> column_numbers(const Communicator& comm, const Map& owners,
+                                        const Map& columns) {
+  std::vector<GlobalIndex> numbers = engine_numbers(comm, owners, columns);
   comm.collectively([&] {
     const auto missing = std::find(numbers.begin(), numbers.end(), -1);
     if (missing == numbers.end()) return;

@@ -1,16 +1,21 @@
 #include "trilinos/parameters.hpp"
 
 #include <BelosTypes.hpp>
+#include <Teuchos_GlobalMPISession.hpp>
 #include <Teuchos_ParameterList.hpp>
 #include <Teuchos_XMLParameterListCoreHelpers.hpp>
+#include <Teuchos_YamlParameterListCoreHelpers.hpp>
 
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <map>
 
 #include "exec/error.hpp"
 #include "solver/option_table.hpp"
+#include "trilinos/muelu_options.hpp"
 
 namespace plinthos {
 namespace {
@@ -23,8 +28,10 @@ constexpr const char* status_tests = "User Status Tests";
 /// Keys outside the table: the ignored ones, and objects, whose types their readers check.
 std::vector<std::string> other_paths() {
   std::vector<std::string> paths = ignored_keys();
-  paths.insert(paths.end(), {"Output Stream", "Preconditioner/user data/Coordinates",
-                             "Preconditioner/user data/Nullspace"});
+  paths.insert(paths.end(), {"Output Stream", "Timer Label"});
+  for (const char* name : {"Coordinates", "Nullspace", "Prolongators", "Restrictors"}) {
+    paths.push_back(text("Preconditioner/user data/", name));
+  }
   return paths;
 }
 
@@ -49,6 +56,11 @@ struct Vocabulary {
     }
   }
 };
+
+const Vocabulary& vocabulary() {
+  static const Vocabulary known;
+  return known;
+}
 
 /// Names are compared without their sublists, so that a key in the wrong place is shown its own.
 /// A tie goes to the sublist `prefix`.
@@ -120,26 +132,57 @@ void apply_restart_limit(Settings& settings) {
 
 Settings read_settings(const ParameterList& list) {
   std::map<std::string, const ParameterEntry*> entries;
-  gather(list, "", Vocabulary(), entries);
+  gather(list, "", vocabulary(), entries);
   Settings settings;
   for (const OptionRow& row : option_table()) {
     const auto given = entries.find(row.path);
-    if (given != entries.end()) row.set(settings, value_of(*given->second, row.path));
+    if (given == entries.end()) continue;
+    const OptionValue value = value_of(*given->second, row.path);
+    if (value != row.default_value) row.set(settings, value);
   }
   apply_restart_limit(settings);
   return settings;
 }
 
+Verdict judge_entry(const std::string& path, const ParameterEntry& entry) {
+  for (const OptionRow& row : option_table()) {
+    if (row.path != path) continue;
+    try {
+      Settings unused;
+      row.set(unused, value_of(entry, path));
+      return Verdict::valid;
+    } catch (const InputError&) {
+      return Verdict::bad_value;
+    }
+  }
+  const Vocabulary& known = vocabulary();
+  if (contains(known.keys, path) || contains(known.sublists, path)) return Verdict::valid;
+  // The first candidate is three edits away, so another wins only within two.
+  std::vector<std::string> names = {last_name(path) + "???"};
+  for (const auto* paths : {&known.keys, &known.sublists}) {
+    std::transform(paths->begin(), paths->end(), std::back_inserter(names), last_name);
+  }
+  return nearest(last_name(path), names) == 0 ? Verdict::unknown_name : Verdict::misspelt_name;
+}
+
 Options read_xml_options(const std::string& path) {
   if (!std::ifstream(path)) throw InputError(text(path, ": cannot open this file"));
+  const std::string ending = std::filesystem::path(path).extension().string();
+  const bool is_yaml = ending == ".yaml" || ending == ".yml";
   try {
-    const Settings settings = read_settings(*Teuchos::getParametersFromXmlFile(path));
+    const auto list = is_yaml ? Teuchos::getParametersFromYamlFile(path)
+                              : Teuchos::getParametersFromXmlFile(path);
+    const std::vector<std::string> lacking = remove_lacking_options(*list);
+    const Settings settings = read_settings(*list);
+    if (!lacking.empty() && Teuchos::GlobalMPISession::getRank() == 0) {
+      std::cerr << lacking_warning(lacking);
+    }
     return static_cast<const Options&>(settings);
   } catch (const InputError& error) {
     throw InputError(text(path, ": ", error.what()));
   } catch (const std::exception& error) {
-    throw InputError(
-        text(path, ": not a Teuchos XML parameter list. Teuchos says: ", error.what()));
+    throw InputError(text(path, ": not a Teuchos ", is_yaml ? "YAML" : "XML",
+                          " parameter list. Teuchos says: ", error.what()));
   }
 }
 
@@ -163,7 +206,7 @@ const ParameterList& valid_parameters() {
 }
 
 ParameterList as_solver_list(const ParameterList& list) {
-  const Vocabulary known;
+  const Vocabulary& known = vocabulary();
   ParameterList top;
   ParameterList flat;
   for (auto item = list.begin(); item != list.end(); ++item) {

@@ -5,6 +5,7 @@
 #include "trilinos/belos_solve.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/parameters.hpp"
+#include "trilinos/timer.hpp"
 
 namespace Plinthos {
 
@@ -25,18 +26,21 @@ struct SolverManager<S, L, G, N>::State {
   }
 
   /// Brings the engine up to date with the problem's operator.
-  void prepare() {
+  void prepare(bool trusts_entries) {
+    const plinthos::Timer timer(configuration.timer_label, "setup");
     const plinthos::Settings& settings = configuration.settings;
     const operator_type& A = *problem->getOperator();
-    const auto* matrix = dynamic_cast<const plinthos::RowMatrix<Map>*>(&A);
-    if (matrix == nullptr && needs_amg()) {
+    const auto matrix =
+        Teuchos::rcp_dynamic_cast<const plinthos::RowMatrix<Map>>(problem->getOperator());
+    if (matrix.is_null() && needs_amg()) {
       throw plinthos::InputError(
           "the operator is matrix-free, and multigrid needs its entries: give a Tpetra::RowMatrix, "
           "or set a preconditioner on the Belos::LinearProblem");
     }
     binding.start(A, settings.backend);
-    if (matrix == nullptr) return binding.follow_matrix_free(A);
-    record.check_seconds = binding.follow(*matrix, settings.storage, settings.matrix_is_unchanged);
+    configuration.warn(binding.is_root());
+    if (matrix.is_null()) return binding.follow_matrix_free(A);
+    record.check_seconds = binding.follow(matrix, settings.storage, trusts_entries);
     if (!needs_amg() || binding.has_preconditioner()) return;
     binding.build_preconditioner(settings.preconditioner, user_data, plinthos::Role::inside_solver);
     ++setups;
@@ -106,6 +110,13 @@ void SolverManager<S, L, G, N>::reset(Belos::ResetType type) {
 }
 
 template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::setup() {
+  if (getProblem().getOperator().is_null())
+    throw plinthos::InputError("there is no matrix to set up");
+  state_->prepare(false);
+}
+
+template <class S, class L, class G, class N>
 Belos::ReturnType SolverManager<S, L, G, N>::solve() {
   const problem_type& problem = getProblem();
   if (problem.getOperator().is_null() || problem.getLHS().is_null() || problem.getRHS().is_null()) {
@@ -113,10 +124,10 @@ Belos::ReturnType SolverManager<S, L, G, N>::solve() {
   }
   plinthos::SolveRecord& record = state_->record = {};
   const plinthos::Stopwatch preparing;
-  state_->prepare();
+  state_->prepare(state_->configuration.settings.matrix_is_unchanged);
   record.setup_seconds = preparing.seconds() - record.check_seconds;
 
-  const plinthos::Stopwatch solving;
+  const plinthos::Timer solving(state_->configuration.timer_label, "solve");
   record.columns = plinthos::solve_columns(state_->binding, problem,
                                            state_->configuration.settings.krylov, state_->log());
   record.solve_seconds = solving.seconds();
@@ -143,6 +154,11 @@ bool SolverManager<S, L, G, N>::isLOADetected() const {
 template <class S, class L, class G, class N>
 int SolverManager<S, L, G, N>::getNumSetups() const {
   return state_->setups;
+}
+
+template <class S, class L, class G, class N>
+std::string SolverManager<S, L, G, N>::getLastReuse() const {
+  return state_->record.hierarchy ? state_->record.hierarchy->reuse : "none";
 }
 
 template <class S, class L, class G, class N>

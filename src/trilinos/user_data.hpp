@@ -1,4 +1,4 @@
-// The coordinates and near-nullspace in the sublist `Preconditioner/user data`.
+// The coordinates, near-nullspace and transfers in the sublist `Preconditioner/user data`.
 #pragma once
 
 #include <Teuchos_ParameterList.hpp>
@@ -7,16 +7,19 @@
 
 #include "exec/error.hpp"
 #include "sparse/input.hpp"
-#include "trilinos/tpetra_types.hpp"
+#include "trilinos/device_views.hpp"
 
 namespace plinthos {
 
 template <class Map>
 struct UserData {
   using Vectors = MultiVector<Map>;
+  using Matrices = Teuchos::Array<RCP<const CrsMatrix<Map>>>;
 
   RCP<const Vectors> coordinates;
   RCP<const Vectors> nullspace;
+  Matrices prolongators;
+  Matrices restrictors;
 
   UserData() = default;
   /// `list` has the sublist `Preconditioner`.
@@ -25,6 +28,8 @@ struct UserData {
     if (!amg.isSublist("user data")) return;
     coordinates = find(amg.sublist("user data"), "Coordinates");
     nullspace = find(amg.sublist("user data"), "Nullspace");
+    prolongators = find_matrices(amg.sublist("user data"), "Prolongators");
+    restrictors = find_matrices(amg.sublist("user data"), "Restrictors");
   }
 
  private:
@@ -34,18 +39,25 @@ struct UserData {
     if (data.isType<RCP<const Vectors>>(name)) return data.get<RCP<const Vectors>>(name);
     throw InputError(text("parameter \"Preconditioner/user data/", name,
                           "\" must be a Teuchos::RCP<Tpetra::MultiVector> of the matrix's types, "
-                          "set from C++"));
+                          "set from C++. For Xpetra's, call Xpetra::toTpetra"));
+  }
+
+  static Matrices find_matrices(const Teuchos::ParameterList& data, const std::string& name) {
+    if (!data.isParameter(name)) return {};
+    if (data.isType<Matrices>(name)) return data.get<Matrices>(name);
+    throw InputError(text("parameter \"Preconditioner/user data/", name,
+                          "\" must be a Teuchos::Array<Teuchos::RCP<const Tpetra::CrsMatrix>>: "
+                          "let Plinthos::importHierarchy set it"));
   }
 };
 
 /// Describes `vectors`, after replacing them by a copy if their columns are unevenly spaced.
 template <class Vectors>
-ColumnsInput columns_input(RCP<const Vectors>& vectors) {
+ColumnsInput columns_input(RCP<const Vectors>& vectors, Side side) {
   if (vectors.is_null()) return {};
   if (!vectors->isConstantStride()) vectors = Teuchos::rcp(new Vectors(*vectors, Teuchos::Copy));
-  const auto view = vectors->getLocalViewHost(Tpetra::Access::ReadOnly);
-  return {view.data(), static_cast<Size>(vectors->getLocalLength()),
-          static_cast<int>(vectors->getNumVectors()), static_cast<Size>(view.stride(1))};
+  return {read_column(*vectors, 0, side), static_cast<Size>(vectors->getLocalLength()),
+          static_cast<int>(vectors->getNumVectors()), static_cast<Size>(vectors->getStride())};
 }
 
 }  // namespace plinthos

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "trilinos/device_views.hpp"
 #include "trilinos/numbering.hpp"
 
 namespace plinthos {
@@ -72,20 +73,23 @@ struct VectorLayout {
 
 /// Whether a column of X is also one of Y. Not collective.
 template <class Vectors>
-bool share_a_column(const Vectors& X, const Vectors& Y) {
+bool share_a_column(const Vectors& X, const Vectors& Y, Side side) {
   std::vector<const double*> starts(X.getNumVectors());
-  for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = X.getData(j).get();
+  for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = read_column(X, j, side);
   for (std::size_t j = 0; j < Y.getNumVectors(); ++j) {
-    if (std::find(starts.begin(), starts.end(), Y.getData(j).get()) != starts.end()) return true;
+    if (std::find(starts.begin(), starts.end(), read_column(Y, j, side)) != starts.end())
+      return true;
   }
   return false;
 }
 
-/// Calls work(x, y) for each column of X and Y, laid out for the engine. X and Y may overlap.
+/// Calls work(x, y) for each column of X and Y, laid out for the engine and on its side. X and Y
+/// may overlap.
 template <class Map, class Work>
-void for_each_column(const Communicator& comm, const MultiVector<Map>& X, const Route<Map>& from,
+void for_each_column(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
                      MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
-  comm.collectively([&] {
+  const Side side = side_for<Map>(engine);
+  engine.communicator().collectively([&] {
     from.require_fit(X, "the input vector");
     to.require_fit(Y, "the result vector");
     if (X.getNumVectors() == Y.getNumVectors()) return;
@@ -94,9 +98,9 @@ void for_each_column(const Communicator& comm, const MultiVector<Map>& X, const 
   });
   MultiVector<Map> inputs = from.inward(X);
   MultiVector<Map> results = to.inward(Y);
-  if (share_a_column(inputs, results)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
+  if (share_a_column(inputs, results, side)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
   for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
-    work(inputs.getData(j).get(), results.getDataNonConst(j).get());
+    work(read_column(inputs, j, side), write_column(results, j, side));
   }
   to.outward(results, Y);
 }

@@ -1,9 +1,10 @@
 // BlockCrsOperator, against Tpetra's own matrices.
+#include "models.hpp"
 
+#ifdef PLINTHOS_HAS_IFPACK2
 // Ifpack2_Factory.hpp would bring in a header of Kokkos Kernels 3.4 that Clang 19 rejects.
 #include <Ifpack2_Details_Factory_decl.hpp>
-
-#include "models.hpp"
+#endif
 
 namespace plinthos::test {
 namespace {
@@ -115,6 +116,7 @@ TEST(BlockCrsOperator, ShowsItsRowsAndBlocks) {
   }
 }
 
+#ifdef PLINTHOS_HAS_IFPACK2
 TEST(BlockCrsOperator, Ifpack2TreatsItAsATpetraMatrix) {
   const auto A =
       rcp(new BlockOperator(*block_matrix(laplacian(8, 8, 2), Spread::one_based), *parameters()));
@@ -148,6 +150,7 @@ TEST(BlockCrsOperator, Ifpack2TreatsItAsATpetraMatrix) {
     EXPECT_LT(distance(preconditioned(A), preconditioned(truth)), 1e-12) << type;
   }
 }
+#endif
 
 TEST(BlockCrsOperator, TakesNewValuesOnTheSamePatternOnly) {
   Model model = random_model(30, 2, 1);

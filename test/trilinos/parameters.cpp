@@ -9,6 +9,7 @@
 
 #include "solver/option_table.hpp"
 #include "support/support.hpp"
+#include "trilinos/muelu_options.hpp"
 
 namespace plinthos {
 namespace {
@@ -63,6 +64,51 @@ TEST(Parameters, ABadFileIsNamed) {
   }
   std::filesystem::remove(path);
   EXPECT_TRUE(test::refuses(read, path + ": cannot open"));
+}
+
+TEST(Parameters, AFileMayBeYaml) {
+  const std::string path = testing::TempDir() + "plinthos_parameters.yaml";
+  std::ofstream(path) << "Plinthos:\n  Krylov Method: GMRES\n  Preconditioner:\n"
+                         "    'coarse: max size': 70\n";
+  const Options options = read_xml_options(path);
+  EXPECT_EQ(options.krylov.method, KrylovMethod::gmres);
+  EXPECT_EQ(options.preconditioner.multigrid.coarse_size, 70);
+  std::ofstream(path) << "Plinthos: [";
+  EXPECT_TRUE(test::refuses([&] { read_xml_options(path); }, "not a Teuchos YAML parameter list"));
+  std::filesystem::remove(path);
+}
+
+TEST(MueLuOptions, WhatPlinthosLacksIsTakenOutAndNamed) {
+  ParameterList list;
+  ParameterList& amg = list.sublist("Preconditioner");
+  amg.set("max levels", 3).set("coarse: type", "KLU2").set("coarse: max size", 5000);
+  amg.set("multigrid algorithm", "emin").sublist("level 1").set("smoother: type", "ILUT");
+  amg.sublist("smoother: params").set("chebyshev: degree", 4).set("chebyshev: boost factor", 1.5);
+  EXPECT_EQ(joined(remove_lacking_options(list)),
+            R"("coarse: type" = KLU2, "coarse: max size" = 5000, "multigrid algorithm" = emin, )"
+            R"(the sublist "level 1", "chebyshev: boost factor" = 1.5)");
+  const MultigridOptions options = read_settings(list).preconditioner.multigrid;
+  EXPECT_EQ(options.max_levels, 3);
+  EXPECT_EQ(options.smoother.sweeps, 4);
+}
+
+TEST(MueLuOptions, ALackingSmootherTakesItsParametersAlong) {
+  ParameterList list = list_with("Preconditioner/smoother: params/relaxation: sweeps", 5);
+  list.sublist("Preconditioner").set("smoother: type", "BLOCK RELAXATION");
+  EXPECT_EQ(joined(remove_lacking_options(list)),
+            R"("smoother: type" = BLOCK RELAXATION, the sublist "smoother: params")");
+  EXPECT_EQ(list.sublist("Preconditioner").numParams(), 0);
+}
+
+TEST(MueLuOptions, AMistakeIsStillRefused) {
+  for (const auto& [name, value] : {std::pair{"coarse: max sise", "10"},
+                                    {"coarse: max size", "-5"},
+                                    {"smoother: type", "CHEBYCHEV"},
+                                    {"colour", "red"}}) {
+    ParameterList list = list_with(text("Preconditioner/", name), value);
+    EXPECT_TRUE(remove_lacking_options(list).empty()) << name;
+    EXPECT_TRUE(test::refuses([&] { read_settings(list); }, name));
+  }
 }
 
 TEST(Parameters, TheValidListHoldsTheDefaults) {

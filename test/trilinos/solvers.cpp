@@ -1,13 +1,16 @@
 // The solver managers, and AmgPreconditioner under Belos's own.
 #include <BelosSolverFactory.hpp>
 #include <BelosSolverFactory_Tpetra.hpp>
-#include <Ifpack2_LocalFilter.hpp>
 #include <Plinthos_AmgPreconditioner.hpp>
 
 #include <sstream>
 
 #include "gallery/gallery.hpp"
 #include "models.hpp"
+
+#ifdef PLINTHOS_HAS_IFPACK2
+#include <Ifpack2_LocalFilter.hpp>
+#endif
 
 namespace plinthos::test {
 namespace {
@@ -112,6 +115,7 @@ TEST(Manager, RefusesAMatrixReplicatedOnSeveralRanks) {
                                       : refuses([&] { is_solved(A, *A); }, "replicated"));
 }
 
+#ifdef PLINTHOS_HAS_IFPACK2
 TEST(Manager, SolvesAnyRowMatrix) {
   const auto alone = world()->split(world()->getRank(), 0);
   const auto B = crs_matrix(laplacian(20, 20), node_map(400, Spread::contiguous, alone));
@@ -119,6 +123,7 @@ TEST(Manager, SolvesAnyRowMatrix) {
       new Ifpack2::LocalFilter<Amg::row_matrix_type>(rcp(new BlockOperator(*B, *parameters()))));
   EXPECT_TRUE(is_solved(filter, *filter));
 }
+#endif
 
 TEST(Manager, SolvesTinySystemsWithEmptyRanks) {
   for (const int nodes : {0, 1, 2, 3, 10}) {

@@ -1,0 +1,14 @@
+# plinthos_add_run(NAME RANKS COMMAND...): one CTest test. Exit code 77 is a visible skip.
+function(plinthos_add_run name ranks program)
+  if(ranks EQUAL 1)
+    add_test(NAME ${name} COMMAND ${program} ${ARGN})
+  else()
+    add_test(NAME ${name}
+             COMMAND mpiexec -n ${ranks} --oversubscribe $<TARGET_FILE:${program}> ${ARGN})
+  endif()
+  set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+      OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1
+      OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 PROCESSORS ${ranks}
+                       ENVIRONMENT "${environment}")
+endfunction()

@@ -1,0 +1,152 @@
+// A matrix that Thyra can solve with, by Plinthos::SolverManager.
+#pragma once
+
+#include <Thyra_LinearOpSourceBase.hpp>
+#include <Thyra_LinearOpWithSolveBase.hpp>
+#include <Thyra_TpetraThyraWrappers.hpp>
+
+#include <string>
+
+#include "Plinthos_SolverManager.hpp"
+#include "exec/error.hpp"
+
+namespace Plinthos {
+
+template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
+          class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
+class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
+ public:
+  using manager_type = SolverManager<Scalar, LO, GO, Node>;
+  using source_type = Thyra::LinearOpSourceBase<Scalar>;
+  using space_type = Thyra::VectorSpaceBase<Scalar>;
+
+  /// `matrix` is the one in `source`, and `params` holds every key of the manager.
+  void initialize(const Teuchos::RCP<const source_type>& source,
+                  const Teuchos::RCP<const typename manager_type::operator_type>& matrix,
+                  const Teuchos::ParameterList& params) {
+    params_ = Teuchos::parameterList(params);
+    manager_.setParameters(params_);
+    has_criteria_ = false;
+    problem_->setOperator(matrix);
+    manager_.setProblem(problem_);
+    source_ = source;
+  }
+  /// Returns the source. The manager keeps its hierarchy, for the next matrix to reuse.
+  Teuchos::RCP<const source_type> uninitialize() { return std::exchange(source_, Teuchos::null); }
+
+  const manager_type& getSolverManager() const { return manager_; }
+
+  Teuchos::RCP<const space_type> range() const override {
+    return source_.is_null() ? Teuchos::null : source_->getOp()->range();
+  }
+  Teuchos::RCP<const space_type> domain() const override {
+    return source_.is_null() ? Teuchos::null : source_->getOp()->domain();
+  }
+  std::string description() const override { return manager_.description(); }
+  void describe(Teuchos::FancyOStream& out, Teuchos::EVerbosityLevel level) const override {
+    manager_.describe(out, level);
+  }
+
+ protected:
+  using vectors_type = Thyra::MultiVectorBase<Scalar>;
+  using criteria_type = Thyra::SolveCriteria<Scalar>;
+
+  bool opSupportedImpl(Thyra::EOpTransp mode) const override {
+    return forward()->opSupported(mode);
+  }
+  void applyImpl(Thyra::EOpTransp mode, const vectors_type& X, const Teuchos::Ptr<vectors_type>& Y,
+                 Scalar alpha, Scalar beta) const override {
+    forward()->apply(mode, X, Y, alpha, beta);
+  }
+
+  bool solveSupportsImpl(Thyra::EOpTransp mode) const override {
+    return Thyra::real_trans(mode) == Thyra::NOTRANS;
+  }
+  bool solveSupportsSolveMeasureTypeImpl(Thyra::EOpTransp mode,
+                                         const Thyra::SolveMeasureType& measure) const override {
+    return solveSupportsImpl(mode) && (measure.useDefault() || scaling_of(measure) != nullptr);
+  }
+  bool solveSupportsNewImpl(Thyra::EOpTransp mode,
+                            const Teuchos::Ptr<const criteria_type> criteria) const override {
+    if (criteria.is_null()) return solveSupportsImpl(mode);
+    return solveSupportsSolveMeasureTypeImpl(mode, criteria->solveMeasureType) &&
+           criteria->numeratorReductionFunc.is_null() &&
+           criteria->denominatorReductionFunc.is_null();
+  }
+
+  Thyra::SolveStatus<Scalar> solveImpl(
+      Thyra::EOpTransp mode, const vectors_type& B, const Teuchos::Ptr<vectors_type>& X,
+      const Teuchos::Ptr<const criteria_type> criteria) const override {
+    using Extraction = Thyra::TpetraOperatorVectorExtraction<Scalar, LO, GO, Node>;
+    forward();
+    if (!solveSupportsNewImpl(mode, criteria)) {
+      throw plinthos::InputError(
+          "Plinthos solves without transposition, until the residual's 2-norm is small against "
+          "that of b, of the first residual, or 1: change the solve criteria");
+    }
+    if (std::exchange(has_criteria_, !criteria.is_null()) || has_criteria_) {
+      manager_.setParameters(has_criteria_ ? parameters_for(*criteria) : params_);
+    }
+    problem_->setLHS(Extraction::getTpetraMultiVector(Teuchos::rcpFromPtr(X)));
+    problem_->setRHS(Extraction::getConstTpetraMultiVector(Teuchos::rcpFromRef(B)));
+    const bool converged = manager_.solve() == Belos::Converged;
+    problem_->setLHS(Teuchos::null);
+    problem_->setRHS(Teuchos::null);
+    if (this->getVerbLevel() >= Teuchos::VERB_LOW)
+      describe(*this->getOStream(), this->getVerbLevel());
+    return status_of_last_solve(converged);
+  }
+
+ private:
+  Teuchos::RCP<const Thyra::LinearOpBase<Scalar>> forward() const {
+    if (source_.is_null()) throw plinthos::InputError("there is no matrix: call initializeOp");
+    return source_->getOp();
+  }
+
+  /// Belos's name for the measure, or null.
+  static const char* scaling_of(const Thyra::SolveMeasureType& measure) {
+    if (measure.numerator != Thyra::SOLVE_MEASURE_NORM_RESIDUAL) return nullptr;
+    if (measure.denominator == Thyra::SOLVE_MEASURE_NORM_RHS) return "Norm of RHS";
+    if (measure.denominator == Thyra::SOLVE_MEASURE_ONE) return "None";
+    const bool is_initial = measure.denominator == Thyra::SOLVE_MEASURE_NORM_INIT_RESIDUAL;
+    return is_initial ? "Norm of Initial Residual" : nullptr;
+  }
+
+  Teuchos::RCP<Teuchos::ParameterList> parameters_for(const criteria_type& criteria) const {
+    const auto list = Teuchos::parameterList(*params_);
+    if (criteria.requestedTol != criteria_type::unspecifiedTolerance()) {
+      list->set("Convergence Tolerance", criteria.requestedTol);
+    }
+    if (const char* scaling = scaling_of(criteria.solveMeasureType)) {
+      list->set("Explicit Residual Scaling", scaling);
+    }
+    const auto& extra = criteria.extraParameters;
+    if (!extra.is_null() && extra->isParameter("Maximum Iterations")) {
+      list->setEntry("Maximum Iterations", extra->getEntry("Maximum Iterations"));
+    }
+    return list;
+  }
+
+  Thyra::SolveStatus<Scalar> status_of_last_solve(bool converged) const {
+    Thyra::SolveStatus<Scalar> status;
+    status.solveStatus =
+        converged ? Thyra::SOLVE_STATUS_CONVERGED : Thyra::SOLVE_STATUS_UNCONVERGED;
+    status.achievedTol = manager_.achievedTol();
+    status.message = plinthos::text("Plinthos reached ", status.achievedTol, " in ",
+                                    manager_.getNumIters(), " iterations");
+    // NOX and Tempus read these.
+    status.extraParameters = Teuchos::parameterList();
+    status.extraParameters->set("Iteration Count", manager_.getNumIters());
+    status.extraParameters->set("Belos/Iteration Count", manager_.getNumIters());
+    return status;
+  }
+
+  using problem_type = typename manager_type::problem_type;
+  Teuchos::RCP<const source_type> source_;
+  Teuchos::RCP<problem_type> problem_ = Teuchos::rcp(new problem_type);
+  Teuchos::RCP<Teuchos::ParameterList> params_;
+  mutable manager_type manager_;
+  mutable bool has_criteria_ = false;  ///< whether a solve's own have replaced some of `params_`
+};
+
+}  // namespace Plinthos
