@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "comm/partition.hpp"
 #include "exec/error.hpp"
 #include "trilinos/fingerprint.hpp"
-#include "trilinos/partition.hpp"
 
 namespace plinthos {
 namespace {
@@ -51,7 +51,7 @@ GlobalIndex read_rank_offsets(Engine& engine, const BlockCrsArrays& arrays, cons
   const int ranks = engine.communicator().size();
   const Integers offsets = fetch(engine, arrays.rankOffsets, ranks + 1, "rankOffsets");
   for (int r = 0; r < ranks; ++r) {
-    const GlobalIndex count = rows.first(r + 1) - rows.first(r);
+    const GlobalIndex count = rows.start(r + 1) - rows.start(r);
     if (offsets[r] >= 0 && offsets[r + 1] >= 0 && offsets[r + 1] - offsets[r] == count) continue;
     throw InputError(text("rankOffsets gives rank ", r, " the rows from ", offsets[r], " up to ",
                           offsets[r + 1], ", but its numRows is ", count));
@@ -70,12 +70,12 @@ Integers read_owners(Engine& engine, const BlockCrsArrays& arrays, const Partiti
       throw InputError(text("owners gives row ", row, " to rank ", owner,
                             ", but the ranks are 0 to ", ranks - 1));
     }
-    numbers[row] = rows.first(static_cast<int>(owner)) + counts[owner]++;
+    numbers[row] = rows.start(static_cast<int>(owner)) + counts[owner]++;
   }
   for (int r = 0; r < ranks; ++r) {
-    if (counts[r] == rows.first(r + 1) - rows.first(r)) continue;
+    if (counts[r] == rows.start(r + 1) - rows.start(r)) continue;
     throw InputError(text("owners gives rank ", r, ' ', counts[r], " rows, but its numRows is ",
-                          rows.first(r + 1) - rows.first(r)));
+                          rows.start(r + 1) - rows.start(r)));
   }
   return numbers;
 }
@@ -129,7 +129,7 @@ ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
   ArrayMatrix result;
   HostMatrix& matrix = result.matrix;
   matrix.block_size = arrays.blockSize;
-  matrix.first_row = rows.first(comm.rank());
+  matrix.first_row = rows.first();
   matrix.global_rows = rows.total();
   Integers numbers;
   comm.collectively([&] {

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "comm/partition.hpp"
 #include "exec/error.hpp"
 #include "trilinos/array_input.hpp"
-#include "trilinos/partition.hpp"
 
 namespace plinthos {
 namespace {
@@ -54,12 +54,15 @@ Contributions sent_to_owners(const Communicator& comm, const Partition& rows,
           concatenated(comm.deliver(std::move(values)))};
 }
 
+void require_countable(Size count) {
+  constexpr Size most = std::numeric_limits<Index>::max();
+  if (count <= most) return;
+  throw InputError(text("a rank holds at most ", most, " rows and blocks: use more ranks"));
+}
+
 /// A stable sort by row. Blocks that several ranks touched stay apart: the operator sums them.
 HostMatrix sorted_into_rows(const Contributions& given, RowRange rows, int block_size) {
-  constexpr Size most = std::numeric_limits<Index>::max();
-  if (std::max(rows.size(), static_cast<Size>(given.positions.size())) > most) {
-    throw InputError(text("a rank holds at most ", most, " rows and blocks: use more ranks"));
-  }
+  require_countable(std::max(rows.size(), static_cast<Size>(given.positions.size())));
   const Size area = Size{block_size} * block_size;
   HostMatrix matrix;
   matrix.block_size = block_size;
@@ -80,10 +83,12 @@ HostMatrix sorted_into_rows(const Contributions& given, RowRange rows, int block
 }
 
 Partition partition_of(const Communicator& comm, GlobalIndex total, std::optional<int> mine) {
+  const Size share = mine ? *mine : even_share(total, comm.rank(), comm.size()).size();
   comm.collectively([&] {
-    if (total < 0 || mine.value_or(0) < 0) throw InputError("a count of rows is negative");
+    if (total < 0 || share < 0) throw InputError("a count of rows is negative");
+    require_countable(share);
   });
-  Partition rows(comm, mine ? *mine : even_share(total, comm.rank(), comm.size()).size());
+  Partition rows(comm, static_cast<Index>(share));
   comm.collectively([&] {
     if (rows.total() == total) return;
     throw InputError(
@@ -120,7 +125,7 @@ struct Assembler::State {
   Size area() const { return Size{block_size} * block_size; }
 
   plinthos::RowRange my_rows() const {
-    return {partition.first(comm.rank()), partition.first(comm.rank() + 1)};
+    return {partition.first(), partition.start(comm.rank() + 1)};
   }
 
   /// Adds a block whose rows lie `stride` apart.

@@ -50,7 +50,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
       block_rows = plinthos::grouped_map(comm(), *block_rows, size / given.block_size);
       block_domain = block_range = block_rows;
     }
-    const auto first_row = plinthos::Partition(comm(), given.rows).first(comm().rank());
+    const auto first_row = plinthos::Partition(comm(), given.rows).first();
     comm().collectively([&] {
       blocks = std::make_shared<plinthos::LocalBlocks>(given, first_row, size);
       blocks->assign(given.values);

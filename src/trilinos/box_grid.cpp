@@ -4,8 +4,8 @@
 #include <limits>
 #include <string>
 
+#include "comm/partition.hpp"
 #include "exec/error.hpp"
-#include "trilinos/partition.hpp"
 
 namespace plinthos {
 namespace {
@@ -66,7 +66,7 @@ BoxGrid::BoxGrid(const Communicator& comm, const std::vector<Box>& mine, const G
     : mine_(mine), periods_(periods) {
   comm.collectively([&] { check_sizes(mine); });
   all_ = comm.all_gather(mine);
-  my_first_box_ = Partition(comm, static_cast<Size>(mine.size())).first(comm.rank());
+  my_first_box_ = Partition(comm, static_cast<Index>(mine.size())).first();
   origin_.fill(std::numeric_limits<int>::max());
   for (const Box& box : all_) {
     firsts_.push_back(firsts_.back() + cell_count(box));

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "comm/partition.hpp"
 #include "sparse/host_matrix.hpp"
-#include "trilinos/partition.hpp"
 
 namespace plinthos {
 
@@ -50,7 +50,7 @@ struct LocalBlocks {
     for (const auto& request : comm.deliver(std::move(requests))) {
       std::vector<T>& reply = replies.emplace_back();
       for (const GlobalIndex id : request) {
-        const auto first = items.begin() + (id - partition.first(comm.rank())) * width;
+        const auto first = items.begin() + (id - partition.first()) * width;
         reply.insert(reply.end(), first, first + width);
       }
     }

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "comm/partition.hpp"
 #include "exec/error.hpp"
-#include "trilinos/partition.hpp"
 #include "trilinos/tpetra_types.hpp"
 
 namespace plinthos {
@@ -38,7 +38,7 @@ std::vector<GlobalIndex> engine_numbers(const Communicator& comm, const Map& own
     const auto id = wanted.getGlobalElement(i);
     const LO local = owners.getLocalElement(id);
     if (local != Teuchos::OrdinalTraits<LO>::invalid()) {
-      numbers[i] = partition.first(comm.rank()) + local;
+      numbers[i] = partition.first() + local;
     } else {
       remote_ids.push_back(id);
       remote_places.push_back(i);
@@ -49,7 +49,7 @@ std::vector<GlobalIndex> engine_numbers(const Communicator& comm, const Map& own
   Teuchos::Array<LO> locals(remote_ids.size());
   owners.getRemoteIndexList(remote_ids(), ranks(), locals());
   for (std::size_t k = 0; k < remote_places.size(); ++k) {
-    if (ranks[k] >= 0) numbers[remote_places[k]] = partition.first(ranks[k]) + locals[k];
+    if (ranks[k] >= 0) numbers[remote_places[k]] = partition.start(ranks[k]) + locals[k];
   }
   return numbers;
 }
