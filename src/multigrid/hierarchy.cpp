@@ -89,7 +89,7 @@ void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, con
       make_transfers(exec, recipe, number, level, next.modes);
       level.half_product = {};
       next.A = {};
-    } else {
+    } else if (!hierarchy.is_imported) {
       level.R = restriction(exec, recipe, level);
     }
     galerkin_product(exec, level, next, recipe);

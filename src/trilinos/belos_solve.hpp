@@ -43,7 +43,7 @@ std::vector<RCP<const Operator<Map>>> own_preconditioners(const LinearProblem<Ma
   return operators;
 }
 
-/// Solves for each right-hand side in turn. X is as it was if any of them throws.
+/// Solves for all right-hand sides. X is as it was if any of them throws.
 template <class Map>
 std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProblem<Map>& problem,
                                        const KrylovOptions& options, const SolveLog& log) {
@@ -59,20 +59,27 @@ std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProble
   }
 
   std::vector<SolveReport> reports;
-  const auto solve_column = [&](const double* b, double* x) {
+  const auto solve_all = [&](MultiVector<Map> b, MultiVector<Map>& x) {
+    const Side side = binding.side();
+    const auto columns = static_cast<int>(x.getNumVectors());
+    if (columns == 0) return;
+    if (!b.isConstantStride()) b = MultiVector<Map>(b, Teuchos::Copy);
     // Knowing of a zero guess saves its transfer, so on the GPU it is not worth finding out.
-    const bool has_guess = binding.side() == Side::device || !is_all_zero(x, request.size);
-    request.b = b;
-    request.x = x;
+    bool has_guess = side == Side::device;
+    for (int j = 0; j < columns && !has_guess; ++j) {
+      has_guess = !is_all_zero(read_column(x, j, side), request.size);
+    }
     request.guess_is_zero = !binding.comm().any(has_guess);
-    reports.push_back(binding.solve(request, options));
-    log.outcome(reports.back());
+    request.b = read_column(b, 0, side);
+    request.x = write_column(x, 0, side);
+    reports = binding.solve(request, columns, b.getStride(), x.getStride(), options);
+    for (const SolveReport& report : reports) log.outcome(report);
   };
   MultiVector<Map>& X = *problem.getLHS();
-  const bool is_wide = X.getNumVectors() > 1;
+  const bool is_wide = X.getNumVectors() > 1;  // its copy also has evenly spaced columns
   MultiVector<Map> solutions(X, is_wide ? Teuchos::Copy : Teuchos::View);
-  for_each_column(binding.engine(), *problem.getRHS(), layout.range, solutions, layout.domain,
-                  solve_column);
+  in_engine_layout(binding.engine(), *problem.getRHS(), layout.range, solutions, layout.domain,
+                   solve_all);
   if (is_wide) X.assign(solutions);
   return reports;
 }

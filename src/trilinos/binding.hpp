@@ -85,10 +85,12 @@ class Binding {
     has_preconditioner_ = true;
   }
 
-  SolveReport solve(const SolveRequest& request, const KrylovOptions& options) {
-    SolveReport report;
-    explaining_rows([&] { report = engine_->solve(request, options); });
-    return report;
+  std::vector<SolveReport> solve(const SolveRequest& request, int columns, Size b_stride,
+                                 Size x_stride, const KrylovOptions& options) {
+    std::vector<SolveReport> reports;
+    explaining_rows(
+        [&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); });
+    return reports;
   }
 
   bool has_preconditioner() const { return has_preconditioner_; }

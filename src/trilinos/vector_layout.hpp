@@ -83,11 +83,10 @@ bool share_a_column(const Vectors& X, const Vectors& Y, Side side) {
   return false;
 }
 
-/// Calls work(x, y) for each column of X and Y, laid out for the engine and on its side. X and Y
-/// may overlap.
+/// Calls work(inputs, results) with X and Y laid out for the engine. X and Y may overlap.
 template <class Map, class Work>
-void for_each_column(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
-                     MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
+void in_engine_layout(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
+                      MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
   const Side side = side_for<Map>(engine);
   engine.communicator().collectively([&] {
     from.require_fit(X, "the input vector");
@@ -99,10 +98,20 @@ void for_each_column(const Engine& engine, const MultiVector<Map>& X, const Rout
   MultiVector<Map> inputs = from.inward(X);
   MultiVector<Map> results = to.inward(Y);
   if (share_a_column(inputs, results, side)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
-  for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
-    work(read_column(inputs, j, side), write_column(results, j, side));
-  }
+  work(inputs, results);
   to.outward(results, Y);
+}
+
+/// The same, with work(x, y) for each column, on the engine's side.
+template <class Map, class Work>
+void for_each_column(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
+                     MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
+  const Side side = side_for<Map>(engine);
+  in_engine_layout(engine, X, from, Y, to, [&](const auto& inputs, auto& results) {
+    for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
+      work(read_column(inputs, j, side), write_column(results, j, side));
+    }
+  });
 }
 
 }  // namespace plinthos

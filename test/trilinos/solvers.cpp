@@ -111,8 +111,9 @@ TEST(Manager, SolvesWithDomainAndRangeApartFromTheRows) {
 TEST(Manager, RefusesAMatrixReplicatedOnSeveralRanks) {
   const auto A =
       crs_matrix(laplacian(20, 20), rcp(new Map(400, 0, world(), Tpetra::LocallyReplicated)));
-  EXPECT_TRUE(world()->getSize() == 1 ? is_solved(A, *A)
-                                      : refuses([&] { is_solved(A, *A); }, "replicated"));
+  EXPECT_TRUE(world()->getSize() == 1
+                  ? is_solved(A, *A)
+                  : refuses([&] { Manager(problem_for(A), parameters()).solve(); }, "replicated"));
 }
 
 #ifdef PLINTHOS_HAS_IFPACK2
