@@ -1,4 +1,5 @@
 // Matrices on which AMG's stock settings are known to fail. All are solved with the defaults.
+#include <algorithm>
 #include <cmath>
 
 #include "support/models.hpp"
