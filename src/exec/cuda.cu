@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <utility>
 
 #include "exec/cuda_state.hpp"
 #include "exec/error.hpp"
@@ -209,7 +210,6 @@ Launch::Launch(const Exec& exec, const char* kernel) : exec_(exec), kernel_(kern
 }
 
 void Launch::finish() const {
-  check(cudaGetLastError(), kernel_);
   if (!exec_.is_profiling()) return;
   const auto& events = exec_.state().events;
   PLINTHOS_CUDA(cudaEventRecord, events[1].get(), exec_.state().stream.get());
@@ -219,28 +219,35 @@ void Launch::finish() const {
   record(1e-3 * milliseconds);
 }
 
+void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParams& kernel) {
+  Exec::State& state = exec.state();
+  const Launch launch(exec, name);
+  check(cudaLaunchKernel(kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
+                         kernel.sharedMemBytes, state.stream.get()),
+        name);
+  launch.finish();
+  if (state.recording == nullptr) return;
+  cudaGraphNode_t before = state.last_node;
+  PLINTHOS_CUDA(cudaGraphAddKernelNode, &state.last_node, state.recording, &before,
+                before != nullptr ? 1 : 0, &kernel);
+}
+
+// The graph is built node by node. Capturing the stream would make cudaDeviceSynchronize fail in
+// every other thread of the application meanwhile.
 void Replay::run(const Exec& exec, const std::function<void()>& work) {
-  cudaStream_t stream = exec.state().stream.get();
+  Exec::State& state = exec.state();
   if (exec.is_profiling()) return work();
   if (graph_)
-    return PLINTHOS_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph_.get()), stream);
+    return PLINTHOS_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph_.get()),
+                         state.stream.get());
 
-  work();  // the GPU does this while the host records the graph
-  PLINTHOS_CUDA(cudaStreamBeginCapture, stream, cudaStreamCaptureModeThreadLocal);
-  std::exception_ptr failure;
-  try {
-    work();
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  cudaGraph_t handle = nullptr;
-  const cudaError_t code = cudaStreamEndCapture(stream, &handle);
-  const std::unique_ptr<CUgraph_st, cudaError_t (*)(cudaGraph_t)> recorded(handle,
-                                                                           cudaGraphDestroy);
-  if (failure) std::rethrow_exception(failure);
-  check(code, "cudaStreamEndCapture");
+  PLINTHOS_CUDA(cudaGraphCreate, &state.recording, 0);
+  state.last_node = nullptr;
+  const std::shared_ptr<void> ends_recording(
+      nullptr, [&state](void*) { cudaGraphDestroy(std::exchange(state.recording, nullptr)); });
+  work();
   cudaGraphExec_t graph = nullptr;
-  PLINTHOS_CUDA(cudaGraphInstantiate, &graph, handle);
+  PLINTHOS_CUDA(cudaGraphInstantiate, &graph, state.recording);
   graph_.reset(graph, cudaGraphExecDestroy);
 }
 

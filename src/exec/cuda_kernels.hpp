@@ -61,8 +61,7 @@ struct Group {
 
   /// Puts the key into a slot of the group's scratch if that is empty. Returns what was there.
   PLINTHOS_INLINE Index claim(Index* slot, Index empty, Index key) const {
-    const Index seen = *static_cast<volatile Index*>(slot);
-    return seen == empty ? atomicCAS(slot, empty, key) : seen;
+    return atomicCAS(slot, empty, key);
   }
 };
 
@@ -190,14 +189,19 @@ __global__ void __launch_bounds__(block_threads)
   if (threadIdx.x == 0) *result = total;
 }
 
-template <class... Parameters, class... Arguments>
+template <class T>
+struct Exactly {
+  using Type = T;
+};
+
+template <class... Parameters>
 void launch(const Exec& exec, const char* name, void (*kernel)(Parameters...), Size threads,
-            Size block, Size shared_bytes, const Arguments&... arguments) {
+            Size block, Size shared_bytes, typename Exactly<Parameters>::Type... arguments) {
   if (threads <= 0) return;
-  const Launch launch(exec, name);
-  kernel<<<divide_up(threads, block), block, shared_bytes, exec.state().stream.get()>>>(
-      arguments...);
-  launch.finish();
+  void* addresses[] = {&arguments...};
+  launch_kernel(exec, name,
+                {reinterpret_cast<void*>(kernel), dim3(divide_up(threads, block)), dim3(block),
+                 static_cast<unsigned>(shared_bytes), addresses, nullptr});
 }
 
 }  // namespace kernels

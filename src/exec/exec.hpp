@@ -95,7 +95,7 @@ class Phase {
   Range range_;
 };
 
-/// Brackets the launch of a kernel: checks it, and times it for the profile.
+/// Brackets the launch of a kernel, to time it for the profile.
 class Launch {
  public:
   Launch(const Exec& exec, const char* kernel);
@@ -107,8 +107,8 @@ class Launch {
   const char* kernel_;
 };
 
-/// Runs the same kernels on the same memory again and again, on a GPU as a graph. The work must
-/// allocate nothing and wait for nothing.
+/// Runs the same kernels on the same memory again and again, on a GPU as a graph. The work must be
+/// only the loops of kernels.hpp: no allocation, copy, fill or wait.
 class Replay {
  public:
   void run(const Exec& exec, const std::function<void()>& work);

@@ -1,5 +1,7 @@
 #include "multigrid/cycle.hpp"
 
+#include "sparse/vectors.hpp"
+
 namespace plinthos::PLINTHOS_BACKEND {
 
 template <class V>
@@ -65,7 +67,7 @@ void Cycle<V>::visit(int l, CycleType type, const V* b, Iterate<V>& iterate) {
     iterate.is_zero = false;
   }
   smooth(Side::after);
-  if (iterate.is_zero) set_zero(exec_, iterate.x, level.size * columns_);  // there were no sweeps
+  if (iterate.is_zero) combine<V>(exec_, level.size * columns_, iterate.x, 0, b);  // no sweeps ran
 }
 
 template <class V>

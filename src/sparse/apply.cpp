@@ -20,6 +20,7 @@ struct PartProduct {
   Layout layout;
   const Index* __restrict__ columns;
   const Index* __restrict__ first_columns;
+  Index leap;
   const S* __restrict__ values;
   const V* __restrict__ x;
   V* y;
@@ -58,7 +59,7 @@ struct PartProduct {
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
-        column += entry[u].step;
+        column += entry[u].step(leap);
         sum += widen(entry[u].value) * in[Size{column} * K];
       }
     }
@@ -120,9 +121,10 @@ template <class S, int K, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const Update<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  for_each_lane(exec, "product", part.row_count * K, part.lanes,
-                PartProduct<S, V, H, W, K>{height, width, part.layout(), part.columns.data(),
-                                           part.first_columns.data(), values, x, y, update});
+  for_each_lane(
+      exec, "product", part.row_count * K, part.lanes,
+      PartProduct<S, V, H, W, K>{height, width, part.layout(), part.columns.data(),
+                                 part.first_columns.data(), part.leap, values, x, y, update});
 }
 
 template <class V>

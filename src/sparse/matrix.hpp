@@ -17,6 +17,7 @@ struct CsrView {
 
   constexpr Index begin(Index row) const { return offsets[row]; }
   constexpr Index end(Index row) const { return ends[row]; }
+  constexpr Pair<Index, Index> span(Index row) const { return {begin(row), end(row)}; }
   constexpr Index length(Index row) const { return end(row) - begin(row); }
   constexpr const double* block(Index entry) const {
     return values + Size{entry} * (height * width);

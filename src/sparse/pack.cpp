@@ -124,28 +124,50 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
       });
 }
 
+/// The least leap that covers the longest step in a sample of the rows, with room to spare.
+Index choose_leap(const Exec& exec, const Csr& A, Selection selection, int lanes) {
+  if (A.column_count <= UINT16_MAX || A.rows == 0) return 0;
+  const auto longest = reduce_to_host<Largest, 1>(
+      exec, "sample steps", 1024,
+      [=, column = A.columns.data(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
+        const auto i = static_cast<Index>(scramble(t) % rows);
+        Index most = 0;
+        walk<8>(
+            Alone{}, selection.begins[i] + lanes, selection.begins[i] + selection.length(i),
+            [=](Index k) { return column[k] - column[k - lanes]; },
+            [&](Index /*k*/, Index step) { most = larger(most, step); });
+        return Values<1>{{static_cast<double>(most)}};
+      });
+  return larger(static_cast<Index>(longest.at[0]) - 7 * SteppedEntry::half_range / 4, 0);
+}
+
 /// Returns whether every step fits.
 bool fill_stepped(const Exec& exec, const Source& source, Selection selection, Index entries,
                   PackedPart& part) {
   Array<char> stepped(exec, entries * Size{sizeof(SteppedEntry)});
   Array<Index> first_columns = zeros<Index>(exec, Size{part.row_count} * part.lanes + 1);
+  const Index leap = choose_leap(exec, source.A, selection, part.lanes);
   Index* has_misfit = first_columns.data() + first_columns.size() - 1;
-  for_each_place(exec, source.A, selection, part,
-                 [=, a = source.A.view(), left = source.left, right = source.right,
-                  lanes = part.lanes, firsts = first_columns.data(),
-                  to = reinterpret_cast<SteppedEntry*>(
-                      stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
-                   if (from.entry < 0) return void(to[k] = {});
-                   const Index j = a.columns[from.entry];
-                   const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
-                   const double value = left == nullptr
-                                            ? a.values[from.entry]
-                                            : left[from.row] * a.values[from.entry] * right[j];
-                   to[k] = {static_cast<std::uint16_t>(step), narrow<Half>(value)};
-                   if (from.is_first) firsts[from.lane] = j;
-                   if (step > UINT16_MAX) atomic_max(has_misfit, 1);
-                 });
+  for_each_place(
+      exec, source.A, selection, part,
+      [=, a = source.A.view(), left = source.left, right = source.right, lanes = part.lanes,
+       firsts = first_columns.data(),
+       to = reinterpret_cast<SteppedEntry*>(
+           stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
+        if (from.entry < 0) return void(to[k] = {});
+        const Index j = a.columns[from.entry];
+        const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
+        const double value = left == nullptr ? a.values[from.entry]
+                                             : left[from.row] * a.values[from.entry] * right[j];
+        const SteppedEntry entry{
+            static_cast<std::uint16_t>(step < SteppedEntry::half_range ? step : step - leap),
+            narrow<Half>(value)};
+        to[k] = entry;
+        if (from.is_first) firsts[from.lane] = j;
+        if (entry.step(leap) != step) atomic_max(has_misfit, 1);
+      });
   if (source.A.column_count > UINT16_MAX && fetch(exec, has_misfit) != 0) return false;
+  part.leap = leap;
   part.values = std::move(stepped);
   part.first_columns = std::move(first_columns);
   return true;

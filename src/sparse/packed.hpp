@@ -42,9 +42,14 @@ struct Layout {
 };
 
 /// A value, and how far its column lies beyond that of the lane's last entry. Padding is all zero.
+/// The steps of a banded matrix are either short or about its bandwidth, so the upper half of the
+/// codes stands for a range further out, by a `leap` that the part chooses.
 struct alignas(4) SteppedEntry {
-  std::uint16_t step;
+  static constexpr Index half_range = 1 << 15;
+  std::uint16_t code;
   Half value;
+
+  constexpr Index step(Index leap) const { return code + code / half_range * leap; }
 };
 
 /// Some of a matrix's entries, in one layout.
@@ -60,6 +65,7 @@ struct PackedPart {
   /// Only for fp16 scalars in slices, where it saves a third of the bytes: each lane's first
   /// column. Then there are no `columns`, and `values` holds SteppedEntries.
   Array<Index> first_columns{};
+  Index leap = 0;
 
   Layout layout() const { return {offsets.data(), rows.data(), is_sliced}; }
 };
@@ -79,7 +85,8 @@ struct PackedMatrix {
   std::vector<PackedPart> parts;
 };
 
-/// Collective: left·A·right, or A if there are no factors. It may borrow A's arrays.
+/// Collective: left·A·right, or A if there are no factors. It may borrow A's arrays. A's rows must
+/// be tidy, unless the storage is fp64 and there are no ghosts.
 PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
                   StorageOptions formats = {});
 

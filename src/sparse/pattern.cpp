@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "exec/primitives.hpp"
-#include "exec/tune.hpp"
+
 #include "sparse/row_table.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -47,7 +47,7 @@ bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* 
       HasSums ? lanes_for(B.mean_length(), 1) : lanes_for(attempt.count, A.mean_length(), 4);
   const int lanes = std::min(
       1 << log_slots, std::max(for_work, lanes_for(static_cast<double>(Table::bytes(log_slots)),
-                                                   HasSums ? tune("FUSED_BYTES", 256) : 128)));
+                                                   HasSums ? 256 : 128)));
   Csr& pool = attempt.pool;
   for_each_lane(
       exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes,
@@ -92,7 +92,7 @@ Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_l
   std::vector<Index> lengths = download(exec, trial.rows);
   std::sort(lengths.begin(), lengths.end());
   // Short rows of B give a group few lanes, and so a warp many tables: those must be small.
-  const double room = B.mean_length() <= 4 ? tune("ROOM0", 1.2) : tune("ROOM1", 1.7);
+  const double room = B.mean_length() <= 4 ? 1.2 : 1.7;
   const int log_slots = ceil_log2(static_cast<Size>(room * lengths[samples * 49 / 50]) + 3);
   return {{},
           A.rows,

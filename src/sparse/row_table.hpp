@@ -26,7 +26,11 @@ class RowTable {
       if (HasSums) sums_[s] = 0;
     }
     group_.sync();
-    const bool fits = HasSums ? add_products(a, b, row) : add_columns(a, b, row);
+    if (HasSums) {
+      add_products(a, b, row);
+    } else {
+      add_columns(a, b, row);
+    }
     group_.sync();
     Index length = 0;
     for (Index s = group_.lane; s < slots(); s += group_.size) {
@@ -39,7 +43,7 @@ class RowTable {
       if (HasSums) sums_[place] = sum;
     }
     group_.sync();
-    return group_.max(fits ? 0 : 1) == 0 ? length : overflowed;
+    return group_.max(fits_ ? 0 : 1) == 0 ? length : overflowed;
   }
 
   /// Writes the first `length` entries, which are all or none, in the order of their columns.
@@ -65,16 +69,19 @@ class RowTable {
     return static_cast<Index>(static_cast<unsigned>(column) * 0x9e3779b1U >> (32 - log_slots_));
   }
 
-  /// The column's slot, or −1 if it has none and the table is too full.
+  /// The column's slot, or −1 if it is `vacant` or the table is too full. The whole warp probes in
+  /// step: lanes that leave a loop with atomics at different times are slow to meet again.
   PLINTHOS_INLINE Index insert(Index column) {
     Index slot = home_of(column);
-    if (keys_[slot] == column) return slot;
-    for (int probes_left = 8 * log_slots_; probes_left > 0; --probes_left) {
-      const Index seen = group_.claim(keys_ + slot, vacant, column);
-      if (seen == vacant || seen == column) return slot;
-      slot = (slot + 1) & (slots() - 1);
+    bool is_pending = column != vacant && keys_[slot] != column;
+    for (int probes_left = 8 * log_slots_; probes_left > 0 && group_.any_in_warp(is_pending);
+         --probes_left) {
+      const Index seen = is_pending ? group_.claim(keys_ + slot, vacant, column) : column;
+      is_pending = seen != vacant && seen != column;
+      slot = (slot + (is_pending ? 1 : 0)) & (slots() - 1);
     }
-    return -1;
+    fits_ = fits_ && !is_pending;
+    return is_pending || column == vacant ? -1 : slot;
   }
 
   // A bitonic network in which every comparison puts the smaller key first, so any length will do.
@@ -93,36 +100,39 @@ class RowTable {
   }
 
   // The order does not matter, so each lane takes rows of B of its own.
-  PLINTHOS_INLINE bool add_columns(const CsrView& a, const CsrView& b, Index row) {
-    bool fits = true;
+  PLINTHOS_INLINE void add_columns(const CsrView& a, const CsrView& b, Index row) {
     const Index row_end = a.end(row);
-    for (Index k = a.begin(row) + group_.lane; k < row_end && fits; k += group_.size) {
-      const Index end = b.end(a.columns[k]);
-      for (Index e = b.begin(a.columns[k]); e < end && fits; ++e) fits = insert(b.columns[e]) >= 0;
+    for (Index k = a.begin(row) + group_.lane; group_.any_in_warp(k < row_end); k += group_.size) {
+      const auto span = k < row_end && fits_ ? b.span(a.columns[k]) : Pair<Index, Index>{};
+      Index next = span.first < span.second ? b.columns[span.first] : vacant;
+      for (Index e = span.first + 1; group_.any_in_warp(next != vacant); ++e) {
+        const Index column = next;
+        next = e < span.second && fits_ ? b.columns[e] : vacant;
+        insert(column);
+      }
     }
-    return fits;
   }
 
-  PLINTHOS_INLINE bool add_products(const CsrView& a, const CsrView& b, Index row) {
-    bool fits = true;
-    const auto span_of = [&](Index inner) { return pair_of(b.begin(inner), b.end(inner)); };
-    walk_product(
-        group_, a, a.begin(row), a.end(row), span_of, [&](Index k, Pair<Index, Index> span) {
-          for (Index e = span.first + group_.lane; e < span.second && fits; e += group_.size) {
-            const double left = a.values[k];
-            const double right = b.values[e];
-            const Index slot = insert(b.columns[e]);
-            fits = slot >= 0;
-            if (fits) sums_[slot] += left * right;
-          }
-        });
-    return fits;
+  PLINTHOS_INLINE void add_products(const CsrView& a, const CsrView& b, Index row) {
+    const auto span_of = [&](Index inner) { return fits_ ? b.span(inner) : Pair<Index, Index>{}; };
+    walk_product(group_, a, a.begin(row), a.end(row), span_of,
+                 [&](Index k, Pair<Index, Index> span) {
+                   for (Index e = span.first + group_.lane; group_.any_in_warp(e < span.second);
+                        e += group_.size) {
+                     const bool has_entry = e < span.second;
+                     const double left = has_entry ? a.values[k] : 0;
+                     const double right = has_entry ? b.values[e] : 0;
+                     const Index slot = insert(has_entry ? b.columns[e] : vacant);
+                     if (slot >= 0) sums_[slot] += left * right;
+                   }
+                 });
   }
 
   const Group& group_;
   int log_slots_;
   double* sums_;
   Index* keys_;
+  bool fits_ = true;  ///< as far as this lane has seen
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

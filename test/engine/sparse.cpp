@@ -67,11 +67,12 @@ TEST_F(Sparse, PackedProductsMatchInEveryFormatAndStorage) {
 }
 
 TEST_F(Sparse, HalvesTakeAnyDistanceBetweenColumns) {
-  for (const GlobalIndex distance : {65535, 65536, 65537}) {
+  for (const GlobalIndex distance : {32768, 65535, 65536, 69000}) {
     const GlobalIndex size = 70000 * test::ranks();
     test::Model model{size, {}};
     for (GlobalIndex i = 0; i < size; ++i) model.add(i, i, 1);
-    model.add(5, 5 + distance, 2);
+    for (GlobalIndex i = 0; i < 900; i += distance % 2 == 0 ? 1 : 900)
+      model.add(i, i + distance, 2);
     std::vector<double> x(size);
     std::iota(x.begin(), x.end(), 0);
     const Matrix A = matrix_of(model);
