@@ -98,13 +98,6 @@ void run_ranges(const Exec& exec, const char* name, Size count, const void* body
   launch.finish();
 }
 
-void* thread_scratch(Size bytes) {
-  thread_local std::vector<double> scratch;
-  const auto words = static_cast<std::size_t>(bytes / 8 + 1);
-  if (scratch.size() < words) scratch.resize(words);
-  return scratch.data();
-}
-
 void scan(const Exec& exec, Index* counts, Size count) {
   const Launch launch(exec, "scan");
   std::exclusive_scan(counts, counts + count, counts, 0, SaturatingSum{});

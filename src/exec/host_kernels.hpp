@@ -48,9 +48,6 @@ struct Group : Alone {
 void run_ranges(const Exec& exec, const char* name, Size count, const void* body,
                 void (*range)(const void* body, Size begin, Size end));
 
-/// Memory of the calling thread, valid until its next call.
-void* thread_scratch(Size bytes);
-
 template <class Count, class Body>
 void for_each(const Exec& exec, const char* name, Count count, const Body& body) {
   run_ranges(exec, name, count, &body, [](const void* erased, Size begin, Size end) {
@@ -68,7 +65,12 @@ void for_each_lane(const Exec& exec, const char* name, Index count, int /*lanes*
 template <class Body>
 void for_each_lane(const Exec& exec, const char* name, Index count, int /*lanes*/, Size bytes,
                    const Body& body) {
-  for_each(exec, name, count, [=](Index i) { body(i, Group{}, thread_scratch(bytes)); });
+  const std::pair<Body, Size> work{body, bytes};
+  run_ranges(exec, name, count, &work, [](const void* erased, Size begin, Size end) {
+    const auto [local, size] = *static_cast<const std::pair<Body, Size>*>(erased);
+    std::vector<double> scratch(divide_up(size, Size{8}));
+    for (auto i = static_cast<Index>(begin); i < end; ++i) local(i, Group{}, scratch.data());
+  });
 }
 
 template <class Body>

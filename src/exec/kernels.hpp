@@ -7,7 +7,8 @@
 //   reduce<Op>(exec, name, n, Values<N>* result, body(i) -> Values<N>)   in a fixed order
 //
 // The groups of a warp run in step: all must make the same calls on their Group, so a loop that
-// makes any continues while `group.any_in_warp(...)`. On the host a group or team has one lane.
+// makes any continues while `group.any_in_warp(...)`. On the host a group or team has one lane,
+// and scratch starts as zeros and passes from each item to the next.
 #pragma once
 
 #include "exec/array.hpp"

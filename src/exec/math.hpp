@@ -75,6 +75,13 @@ constexpr Index lower_bound(const T* items, Index begin, Index end, T wanted) {
   return begin;
 }
 
+/// How many of the keys are smaller. Counting has no branches, and beats sorting a few.
+constexpr Index rank_among(const Index* keys, Index count, Index key) {
+  Index rank = 0;
+  for (Index k = 0; k < count; ++k) rank += keys[k] < key ? 1 : 0;
+  return rank;
+}
+
 template <class First, class Second>
 struct Pair {
   First first;

@@ -85,6 +85,25 @@ struct PartProduct {
     }
   }
 
+  /// A host thread takes a whole slice of scalars at once: its loops then have no branch to
+  /// mispredict, and its sums do not wait for each other.
+  void run_slice(Index slice, Index row_count) const {
+    constexpr int lanes = Layout::slice_lanes;
+    const Index first_row = slice * lanes;
+    const int rows = smaller(lanes, row_count - first_row);
+    V sums[lanes] = {};
+    for (Index k = layout.offsets[slice]; k < layout.offsets[slice + 1]; k += lanes) {
+      for (int r = 0; r < rows; ++r)
+        sums[r] += static_cast<V>(values[k + r]) * x[larger(columns[k + r], 0)];
+    }
+    for (int r = 0; r < rows; ++r) sums[r] *= update.gain;
+    for (const auto& [weight, vector] :
+         {pair_of(update.u_weight, update.u), pair_of(update.v_weight, update.v)}) {
+      for (int r = 0; r < rows && vector != nullptr; ++r) sums[r] += weight * vector[first_row + r];
+    }
+    for (int r = 0; r < rows; ++r) y[first_row + r] = sums[r];
+  }
+
   PLINTHOS_INLINE void operator()(Index item, Group group) const {
     const Index row = item / K;
     const V* in = x + item % K;
@@ -121,10 +140,25 @@ template <class S, int K, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const Update<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  for_each_lane(
-      exec, "product", part.row_count * K, part.lanes,
-      PartProduct<S, V, H, W, K>{height, width, part.layout(), part.columns.data(),
-                                 part.first_columns.data(), part.leap, values, x, y, update});
+  const PartProduct<S, V, H, W, K> product{height,
+                                           width,
+                                           part.layout(),
+                                           part.columns.data(),
+                                           part.first_columns.data(),
+                                           part.leap,
+                                           values,
+                                           x,
+                                           y,
+                                           update};
+  // Its padding multiplies a real entry of x by zero, which is exact only in a cycle's finite
+  // vectors.
+  if constexpr (!is_gpu && H * W * K == 1 && std::is_same_v<S, float>) {
+    if (part.is_sliced && part.rows.empty()) {
+      return for_each(exec, "product", divide_up(part.row_count, Layout::slice_lanes),
+                      [=, rows = part.row_count](Index slice) { product.run_slice(slice, rows); });
+    }
+  }
+  for_each_lane(exec, "product", part.row_count * K, part.lanes, product);
 }
 
 template <class V>

@@ -233,7 +233,8 @@ void add_parts(const Exec& exec, const Source& source, Selection selection, Stor
                bool reads_ghosts, PackedMatrix& packed) {
   const Matrix& A = source.A;
   if (format == StorageFormat::automatic)
-    format = is_gpu ? StorageFormat::hybrid : StorageFormat::csr;
+    format = is_gpu || (A.area() == 1 && source.storage == Storage::fp32) ? StorageFormat::hybrid
+                                                                          : StorageFormat::csr;
   const bool is_sliced = format != StorageFormat::csr;
   const int lanes = reads_ghosts ? lanes_for(A.mean_length(), 8) : product_lanes(A, is_sliced);
   if (format == StorageFormat::hybrid && lanes < Layout::slice_lanes) {

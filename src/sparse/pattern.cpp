@@ -7,6 +7,7 @@
 
 #include "exec/primitives.hpp"
 
+#include "sparse/dense_row.hpp"
 #include "sparse/row_table.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -20,10 +21,9 @@ struct Attempt {
   Csr pool{};              ///< with a scattered row for each of these; one that overflowed is empty
 };
 
-/// Returns whether any row overflowed, which `row_lengths` then shows.
-template <bool HasSums>
-bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
-  using Table = RowTable<HasSums>;
+/// Returns whether any row overflowed, whose item of `row_lengths` is then −1.
+template <class Table, bool HasSums>
+bool run_with(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
   const int log_slots = attempt.log_slots;
   // One counter of the pool's free space would be a bottleneck, so it is cut into stripes.
   const Index stripes = is_gpu && attempt.count > 100000 ? 32 : 1;
@@ -43,33 +43,44 @@ bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* 
   Array<Index> counters = zeros<Index>(exec, spacing * stripes + 1);
   Index* any_overflowed = counters.data() + spacing * stripes;
 
+  const Size bytes = Table::bytes(log_slots, B.column_count);
   const int for_work =
       HasSums ? lanes_for(B.mean_length(), 1) : lanes_for(attempt.count, A.mean_length(), 4);
-  const int lanes = std::min(
-      1 << log_slots, std::max(for_work, lanes_for(static_cast<double>(Table::bytes(log_slots)),
-                                                   HasSums ? 256 : 128)));
+  const int lanes =
+      std::min(1 << log_slots,
+               std::max(for_work, lanes_for(static_cast<double>(bytes), HasSums ? 256 : 128)));
   Csr& pool = attempt.pool;
-  for_each_lane(
-      exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes,
-      Table::bytes(log_slots),
-      [=, a = A.view(), b = B.view(), rows = attempt.rows.data(), used = counters.data(),
-       begins = pool.offsets.data(), ends = pool.ends.data(), columns = pool.columns.data(),
-       values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
-        const Index row = rows != nullptr ? rows[k] : k;
-        Table table(group, scratch, log_slots);
-        const Index length = table.gather(a, b, row);
-        const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
-        const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
-        const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
-        const Index begin = fits ? stripe * stripe_size + place : 0;
-        table.write(fits ? length : 0, columns + begin, HasSums ? values + begin : nullptr);
-        if (group.lane > 0) return;
-        begins[k] = begin;
-        ends[k] = fits ? begin + length : 0;
-        row_lengths[row] = fits ? length : Table::overflowed;
-        if (!fits) atomic_max(any_overflowed, 1);
-      });
+  for_each_lane(exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes, bytes,
+                [=, a = A.view(), b = B.view(), column_count = B.column_count,
+                 rows = attempt.rows.data(), used = counters.data(), begins = pool.offsets.data(),
+                 ends = pool.ends.data(), columns = pool.columns.data(),
+                 values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
+                  const Index row = rows != nullptr ? rows[k] : k;
+                  Table table(group, scratch, log_slots, column_count);
+                  const Index length = table.gather(a, b, row);
+                  const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
+                  const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
+                  const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
+                  const Index begin = fits ? stripe * stripe_size + place : 0;
+                  table.write(fits ? length : 0, columns + begin,
+                              HasSums ? values + begin : nullptr);
+                  if (group.lane > 0) return;
+                  begins[k] = begin;
+                  ends[k] = fits ? begin + length : 0;
+                  row_lengths[row] = fits ? length : -1;
+                  if (!fits) atomic_max(any_overflowed, 1);
+                });
   return fetch(exec, any_overflowed) != 0;
+}
+
+template <bool HasSums>
+bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
+  // Under stress the host takes the GPU's table, so that tests compare the two.
+  if constexpr (!is_gpu) {
+    if (!exec.stress().shuffle)
+      return run_with<DenseRow<HasSums>, HasSums>(exec, A, B, attempt, row_lengths);
+  }
+  return run_with<RowTable<HasSums>, HasSums>(exec, A, B, attempt, row_lengths);
 }
 
 constexpr double pool_slack = 1.12;

@@ -36,17 +36,19 @@ struct RowProduct {
   CsrView a;
   CsrView b;
 
-  /// sum[:, c] += left · right[:, c]
-  PLINTHOS_INLINE void add_column(const double* left, const double* right, double* sum) const {
-    double column[Extent<K>::bound];
-    PLINTHOS_UNROLL
-    for (int k = 0; k < inner; ++k) column[k] = right[k * width];
+  /// sum += left · right, on the first C columns of the last two, or on all where C is 0.
+  template <int C>
+  PLINTHOS_INLINE void add_columns(const double* __restrict__ left,
+                                   const double* __restrict__ right,
+                                   double* __restrict__ sum) const {
     PLINTHOS_UNROLL
     for (int r = 0; r < height; ++r) {
-      double value = sum[r * width];
-      PLINTHOS_UNROLL
-      for (int k = 0; k < inner; ++k) value += left[r * inner + k] * column[k];
-      sum[r * width] = value;
+      for (int c = 0; c < (C > 0 ? C : width); ++c) {
+        double value = sum[r * width + c];
+        PLINTHOS_UNROLL
+        for (int k = 0; k < inner; ++k) value += left[r * inner + k] * right[k * width + c];
+        sum[r * width + c] = value;
+      }
     }
   }
 
@@ -73,8 +75,8 @@ struct RowProduct {
             const int first = is_gpu ? item % width : 0;
             const double* right = b.values + Size{entry} * (inner * width);
             double* sum = sums + Size{position_of(b.columns[entry], columns, length)} * area;
-            for (int c = first; c < first + columns_at_once; ++c)
-              add_column(a.values + Size{k} * (height * inner), right + c, sum + c);
+            add_columns<is_gpu ? 1 : 0>(a.values + Size{k} * (height * inner), right + first,
+                                        sum + first);
           }
         });
   }

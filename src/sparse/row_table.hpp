@@ -9,17 +9,17 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <bool HasSums>
 class RowTable {
  public:
-  static constexpr Index overflowed = -1;
+  static constexpr Size bytes(int log_slots, Index /*columns*/) {
+    return Size{HasSums ? 12 : 4} << log_slots;
+  }
 
-  static constexpr Size bytes(int log_slots) { return Size{HasSums ? 12 : 4} << log_slots; }
-
-  PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots)
+  PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots, Index /*columns*/)
       : group_(group),
         log_slots_(log_slots),
         sums_(static_cast<double*>(scratch)),
         keys_(reinterpret_cast<Index*>(sums_ + (HasSums ? slots() : 0))) {}
 
-  /// Returns the row's length, or `overflowed`.
+  /// Returns the row's length, or −1 if the table overflowed.
   PLINTHOS_INLINE Index gather(const CsrView& a, const CsrView& b, Index row) {
     for (Index s = group_.lane; s < slots(); s += group_.size) {
       keys_[s] = vacant;
@@ -38,24 +38,21 @@ class RowTable {
       const double sum = HasSums ? sums_[s] : 0;
       group_.sync();
       const Index place = group_.append(column != vacant, length);
-      if (is_gpu && column == vacant) continue;  // the host overwrites it instead, without a branch
+      if (column == vacant) continue;
       keys_[place] = column;
       if (HasSums) sums_[place] = sum;
     }
     group_.sync();
-    return group_.max(fits_ ? 0 : 1) == 0 ? length : overflowed;
+    return group_.max(fits_ ? 0 : 1) == 0 ? length : -1;
   }
 
   /// Writes the first `length` entries, which are all or none, in the order of their columns.
   PLINTHOS_INLINE void write(Index length, Index* columns, double* values) {
-    // Counting the smaller keys has no branches, and beats sorting unless the row is long.
     const bool is_long = group_.size == warp_size && length > 192;
     if (is_long) sort(length);
     for (Index k = group_.lane; k < length; k += group_.size) {
       const Index column = keys_[k];
-      Index place = is_long ? k : 0;
-      for (Index other = is_long ? length : 0; other < length; ++other)
-        place += keys_[other] < column ? 1 : 0;
+      const Index place = is_long ? k : rank_among(keys_, length, column);
       columns[place] = column;
       if (HasSums) values[place] = sums_[k];
     }
