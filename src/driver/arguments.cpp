@@ -15,6 +15,10 @@ std::string spelling(const Flag& flag) {
 
 }  // namespace
 
+Flag backend_flag() {
+  return {"backend", "auto|cuda|host", "where to solve (default: the GPU, if one is visible)"};
+}
+
 std::string describe(const std::vector<Flag>& flags) {
   std::string lines;
   for (const Flag& flag : flags) {

@@ -17,6 +17,9 @@ struct Flag {
   bool repeats = false;
 };
 
+/// The flag that Arguments::backend reads.
+Flag backend_flag();
+
 /// A line of help for each flag.
 std::string describe(const std::vector<Flag>& flags);
 

@@ -1,16 +1,13 @@
 // plinthos-benchmark: many cases in one warm process, against the peers' times.
 #include <cmath>
 #include <cstdlib>
-#include <filesystem>
 #include <ostream>
 
+#include "driver/benchmark_case.hpp"
 #include "driver/benchmark_table.hpp"
 #include "driver/profile_table.hpp"
 #include "driver/program.hpp"
 #include "exec/error.hpp"
-#include "gallery/gallery.hpp"
-#include "io/number.hpp"
-#include "io/system_files.hpp"
 #include "trilinos/parameters.hpp"
 
 namespace plinthos::driver {
@@ -48,41 +45,6 @@ Plan plan_of(const Arguments& arguments) {
   plan.repeats = arguments.count("repeat", most_repeats).value_or(4);
   plan.profiles = arguments.has("profile");
   return plan;
-}
-
-struct Case {
-  std::string problem;  ///< the name without ":coordinates=false"
-  System system;
-  std::optional<int> block_size;
-};
-
-/// FOLDER/:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
-void read_folder(Case& loaded, const Communicator& world) {
-  const std::size_t colon = loaded.problem.rfind(':');
-  const std::int64_t size = io::to_integer(loaded.problem.substr(colon + 1)).value_or(0);
-  if (size < 1 || size > 64) throw InputError("expected FOLDER:BLOCK_SIZE, with a size of 1 to 64");
-  const std::string folder = loaded.problem.substr(0, colon) + '/';
-  const auto if_present = [&](const char* name) {
-    return std::filesystem::exists(folder + name) ? folder + name : "";
-  };
-  loaded.block_size = static_cast<int>(size);
-  loaded.system = io::read_system({folder + "A.mtx", if_present("b.mtx"), if_present("coords.mtx"),
-                                   if_present("nullspace.mtx")},
-                                  static_cast<int>(size), world.rank(), world.size());
-}
-
-Case load(const std::string& name, const Communicator& world) {
-  const std::string blind = ":coordinates=false";
-  Case loaded{name, {}, {}};
-  const std::size_t found = name.find(blind);
-  if (found != std::string::npos) loaded.problem.erase(found, blind.size());
-  if (name.find('/') != std::string::npos) {
-    read_folder(loaded, world);
-  } else {
-    loaded.system = gallery::create(loaded.problem, world.rank(), world.size());
-  }
-  if (found != std::string::npos) loaded.system.coordinates = loaded.system.nullspace = {};
-  return loaded;
 }
 
 /// ‖b − Ax‖ of a whole system, over what the tolerance is relative to when the guess is zero.
@@ -123,13 +85,13 @@ void run_case(const std::string& name, const Plan& plan, Engine& engine, Benchma
   const Communicator& world = engine.communicator();
   Case loaded;
   try {
-    world.collectively([&] { loaded = load(name, world); });
+    loaded = load_case(name, world);
   } catch (const std::exception& error) {
     for (const Variant& v : plan.variants) table.add_failure(name, v.name, explain(error));
     return;
   }
-  for (auto [variant, options] : plan.variants) {
-    if (loaded.block_size) options.preconditioner.block_size = loaded.block_size;
+  for (const auto& [variant, given] : plan.variants) {
+    const Options options = loaded.with_block_size(given);
     try {
       table.add(name, variant, solve(engine, loaded, options, plan));
       if (plan.profiles) {
@@ -159,18 +121,17 @@ int benchmark(const Arguments& arguments, const Communicator& world, std::ostrea
 }
 
 Program program() {
-  return {"plinthos-benchmark",
-          "Usage: [mpirun -n RANKS] plinthos-benchmark [CASE...] [OPTION...]\n"
-          "Times setup and solve on each case, or on the ten full-size cases of the suite.\n",
-          {{"repeat", "N", "report the fastest of N runs (default: 4)"},
-           {"backend", "auto|cuda|host", "where to solve (default: the GPU, if one is visible)"},
-           {"xml", "FILE", "parameters, or 'defaults'; give several to compare them", true},
-           {"peers", "FILE", "their times (default: $PLINTHOS_TEST_DATA/benchmark/peers.tsv)"},
-           {"profile", "", "print the hierarchy, and time each kernel in one more run"}},
-          "A case may end in :coordinates=false. It is PATH/FOLDER:BLOCK_SIZE or one of:\n" +
-              gallery::describe_families() +
-              "\nExit code: 0 every case was solved, 1 not every case, 2 an error.\n",
-          benchmark};
+  return {
+      "plinthos-benchmark",
+      "Usage: [mpirun -n RANKS] plinthos-benchmark [CASE...] [OPTION...]\n"
+      "Times setup and solve on each case, or on the ten full-size cases of the suite.\n",
+      {{"repeat", "N", "report the fastest of N runs (default: 4)"},
+       backend_flag(),
+       {"xml", "FILE", "parameters, or 'defaults'; give several to compare them", true},
+       {"peers", "FILE", "their times (default: $PLINTHOS_TEST_DATA/benchmark/peers.tsv)"},
+       {"profile", "", "print the hierarchy, and time each kernel in one more run"}},
+      describe_cases() + "\nExit code: 0 every case was solved, 1 not every case, 2 an error.\n",
+      benchmark};
 }
 
 }  // namespace

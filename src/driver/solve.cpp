@@ -145,7 +145,7 @@ Program program() {
            {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
            {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},
            {"print-xml", "", "print the options as a parameter list, and solve nothing"},
-           {"backend", "auto|cuda|host", "where to solve (default: the GPU, if one is visible)"},
+           backend_flag(),
            {"repeat", "N", "set up and solve N times, and report the fastest"},
            {"solution", "FILE", "write x, also when it did not converge"},
            {"report", "FILE", "write the outcome as JSON"},

@@ -1,0 +1,26 @@
+# Each program answers one question about speed. They are not installed.
+
+add_library(plinthos_study STATIC study.cpp table.cpp)
+target_include_directories(plinthos_study PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(plinthos_study PUBLIC plinthos_driver)
+
+add_library(plinthos_tpetra_system STATIC tpetra_system.cpp)
+target_link_libraries(plinthos_tpetra_system PUBLIC plinthos_study)
+
+# plinthos_study(NAME [LINKS library...] RANKS n...): the program, and small runs of it as tests. A
+# study fails where a result is wrong, never where it is slow.
+function(plinthos_study name)
+  cmake_parse_arguments(PARSE_ARGV 1 study "" "" "LINKS;RANKS")
+  set(program plinthos-benchmark-${name})
+  add_executable(${program} ${name}.cpp)
+  target_link_libraries(${program} PRIVATE plinthos_study ${study_LINKS})
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  foreach(ranks IN LISTS study_RANKS)
+    plinthos_add_run(benchmark.${name}.${ranks} ${ranks} ${program} poisson7:14 elasticity:8 --repeat=1)
+  endforeach()
+endfunction()
+
+find_package(MueLu QUIET CONFIG PATHS ${Tpetra_DIR}/.. NO_DEFAULT_PATH)
+if(MueLu_FOUND)
+  plinthos_study(muelu LINKS plinthos_tpetra_system ${MueLu_LIBRARIES} RANKS 1 2)
+endif()

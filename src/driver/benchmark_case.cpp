@@ -1,0 +1,56 @@
+#include "driver/benchmark_case.hpp"
+
+#include <filesystem>
+
+#include "exec/error.hpp"
+#include "gallery/gallery.hpp"
+#include "io/number.hpp"
+#include "io/system_files.hpp"
+
+namespace plinthos::driver {
+namespace {
+
+/// FOLDER/:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
+void read_folder(Case& loaded, const Communicator& world) {
+  const std::size_t colon = loaded.problem.rfind(':');
+  const std::int64_t size = io::to_integer(loaded.problem.substr(colon + 1)).value_or(0);
+  if (size < 1 || size > 64) throw InputError("expected FOLDER:BLOCK_SIZE, with a size of 1 to 64");
+  const std::string folder = loaded.problem.substr(0, colon) + '/';
+  const auto if_present = [&](const char* name) {
+    return std::filesystem::exists(folder + name) ? folder + name : "";
+  };
+  loaded.block_size = static_cast<int>(size);
+  loaded.system = io::read_system({folder + "A.mtx", if_present("b.mtx"), if_present("coords.mtx"),
+                                   if_present("nullspace.mtx")},
+                                  static_cast<int>(size), world.rank(), world.size());
+}
+
+}  // namespace
+
+Options Case::with_block_size(Options options) const {
+  if (block_size) options.preconditioner.block_size = block_size;
+  return options;
+}
+
+Case load_case(const std::string& name, const Communicator& world) {
+  const std::string blind = ":coordinates=false";
+  Case loaded{name, {}, {}};
+  const std::size_t found = name.find(blind);
+  if (found != std::string::npos) loaded.problem.erase(found, blind.size());
+  world.collectively([&] {
+    if (name.find('/') < name.find(':')) {
+      read_folder(loaded, world);
+    } else {
+      loaded.system = gallery::create(loaded.problem, world.rank(), world.size());
+    }
+  });
+  if (found != std::string::npos) loaded.system.coordinates = loaded.system.nullspace = {};
+  return loaded;
+}
+
+std::string describe_cases() {
+  return "A case may end in :coordinates=false. It is PATH/FOLDER:BLOCK_SIZE or one of:\n" +
+         gallery::describe_families();
+}
+
+}  // namespace plinthos::driver
