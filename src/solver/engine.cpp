@@ -1,6 +1,7 @@
 #include "solver/engine.hpp"
 
 #include "exec/error.hpp"
+#include "exec/range.hpp"
 #include "solver/backends.hpp"
 
 namespace plinthos {
@@ -14,6 +15,7 @@ bool Engine::has_gpu() {
 }
 
 std::unique_ptr<Engine> Engine::create(MPI_Comm comm, Backend backend) {
+  const Range range("engine");
   // All ranks must take the same back end: they choose the precision of their messages by it.
   const Communicator ranks(comm);
   bool takes_gpu = false;

@@ -37,7 +37,7 @@ class ThyraPreconditionerFactory
                       Thyra::ESupportSolveUse /*use*/) const override {
     auto& own = Teuchos::dyn_cast<Preconditioner>(*preconditioner);
     own.amg->setMatrix(this->matrix_of(*source));
-    own.amg->setParameters(this->parameters());
+    own.amg->setParameters(this->parameters(own.amg->getNumInitialize() > 0));
     own.amg->compute();
     own.source = source;
     const auto A = source->getOp();

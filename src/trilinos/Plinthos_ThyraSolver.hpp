@@ -20,13 +20,12 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   using source_type = Thyra::LinearOpSourceBase<Scalar>;
   using space_type = Thyra::VectorSpaceBase<Scalar>;
 
-  /// `matrix` is the one in `source`, and `params` holds every key of the manager.
+  /// `matrix` is the one in `source`. Keys that `params` leaves out keep their values.
   void initialize(const Teuchos::RCP<const source_type>& source,
                   const Teuchos::RCP<const typename manager_type::operator_type>& matrix,
                   const Teuchos::ParameterList& params) {
-    params_ = Teuchos::parameterList(params);
-    manager_.setParameters(params_);
-    has_criteria_ = false;
+    manager_.setParameters(Teuchos::parameterList(params));
+    own_params_ = Teuchos::null;
     problem_->setOperator(matrix);
     manager_.setProblem(problem_);
     source_ = source;
@@ -34,6 +33,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   /// Returns the source. The manager keeps its hierarchy, for the next matrix to reuse.
   Teuchos::RCP<const source_type> uninitialize() { return std::exchange(source_, Teuchos::null); }
 
+  bool isNew() const { return problem_->getOperator().is_null(); }
   const manager_type& getSolverManager() const { return manager_; }
 
   Teuchos::RCP<const space_type> range() const override {
@@ -84,8 +84,11 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
           "Plinthos solves without transposition, until the residual's 2-norm is small against "
           "that of b, of the first residual, or 1: change the solve criteria");
     }
-    if (std::exchange(has_criteria_, !criteria.is_null()) || has_criteria_) {
-      manager_.setParameters(has_criteria_ ? parameters_for(*criteria) : params_);
+    if (!criteria.is_null()) {
+      if (own_params_.is_null()) own_params_ = manager_.getCurrentParameters();
+      manager_.setParameters(parameters_for(*criteria));
+    } else if (!own_params_.is_null()) {
+      manager_.setParameters(Teuchos::parameterList(*std::exchange(own_params_, Teuchos::null)));
     }
     problem_->setLHS(Extraction::getTpetraMultiVector(Teuchos::rcpFromPtr(X)));
     problem_->setRHS(Extraction::getConstTpetraMultiVector(Teuchos::rcpFromRef(B)));
@@ -113,7 +116,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   }
 
   Teuchos::RCP<Teuchos::ParameterList> parameters_for(const criteria_type& criteria) const {
-    const auto list = Teuchos::parameterList(*params_);
+    const auto list = Teuchos::parameterList(*own_params_);
     if (criteria.requestedTol != criteria_type::unspecifiedTolerance()) {
       list->set("Convergence Tolerance", criteria.requestedTol);
     }
@@ -144,9 +147,9 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   using problem_type = typename manager_type::problem_type;
   Teuchos::RCP<const source_type> source_;
   Teuchos::RCP<problem_type> problem_ = Teuchos::rcp(new problem_type);
-  Teuchos::RCP<Teuchos::ParameterList> params_;
   mutable manager_type manager_;
-  mutable bool has_criteria_ = false;  ///< whether a solve's own have replaced some of `params_`
+  /// The manager's parameters, while a solve's criteria have replaced some of them.
+  mutable Teuchos::RCP<const Teuchos::ParameterList> own_params_;
 };
 
 }  // namespace Plinthos

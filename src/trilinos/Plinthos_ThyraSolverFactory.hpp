@@ -26,13 +26,13 @@ class ThyraSolverFactory
 
   void initializeOp(const Teuchos::RCP<const source_type>& source, base_type* solver,
                     Thyra::ESupportSolveUse /*use*/) const override {
-    initialize(source, *solver, this->parameters());
+    initialize(source, *solver, this->parameters(!Teuchos::dyn_cast<solver_type>(*solver).isNew()));
   }
 
   /// Keeps all of the last hierarchy that can be kept, whatever `reuse: type` says.
   void initializeAndReuseOp(const Teuchos::RCP<const source_type>& source,
                             base_type* solver) const override {
-    Teuchos::ParameterList list = this->parameters();
+    Teuchos::ParameterList list = this->parameters(true);
     list.sublist("Preconditioner").set("reuse: type", "full");
     initialize(source, *solver, list);
   }

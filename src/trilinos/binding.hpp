@@ -46,10 +46,12 @@ class Binding {
     comm().collectively([&] { view = view_of<Map>(*A, side()); });
     const bool same_graph = fingerprints_ && view.shares_graph_with(pattern_);
     const bool same_arrays = same_graph && view.addresses == values_.addresses;
-    const Fingerprints now = same_arrays && trusts_entries ? *fingerprints_ : view.fingerprints();
-    const bool new_pattern = comm().any(!same_graph || now.pattern != fingerprints_->pattern);
+    // A new graph is loaded whatever it holds, so its hashing can overlap its transfer.
+    const auto now =
+        same_arrays && trusts_entries ? known(*fingerprints_) : view.fingerprints(!same_graph);
+    const bool new_pattern = comm().any(!same_graph || now.get().pattern != fingerprints_->pattern);
     const bool new_values =
-        new_pattern || comm().any(!same_arrays || now.values != fingerprints_->values);
+        new_pattern || comm().any(!same_arrays || now.get().values != fingerprints_->values);
     const double seconds = watch.seconds();
     if (!new_values) return seconds;
 
@@ -64,7 +66,7 @@ class Binding {
     }
     values_ = view;
     matrix_ = A;
-    fingerprints_ = now;
+    fingerprints_ = now.get();
     return seconds;
   }
 

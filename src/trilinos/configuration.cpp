@@ -31,16 +31,20 @@ std::string label_of(const Teuchos::ParameterList& list, const std::string& othe
 
 }  // namespace
 
-Configuration::Configuration() : list(valid_parameters()), output(output_stream(list)) {}
+Configuration::Configuration()
+    : list(std::shared_ptr<void>(), &valid_parameters()), output(output_stream(*list)) {}
 
 Configuration Configuration::with(const Teuchos::ParameterList& given) const {
+  if (given.numParams() == 0) return *this;
   Teuchos::ParameterList changes = given;
   const std::vector<std::string> removed = remove_lacking_options(changes);
   read_settings(changes);  // before merging, which has errors of its own for a misplaced sublist
   Configuration next = *this;
-  next.list.setParameters(changes);
-  next.settings = read_settings(next.list);
-  next.output = output_stream(next.list);
+  const auto merged = std::make_shared<Teuchos::ParameterList>(*list);
+  merged->setParameters(changes);
+  next.list = merged;
+  next.settings = read_settings(*merged);
+  next.output = output_stream(*merged);
   next.timer_label = label_of(changes, timer_label);
   for (const std::string& option : removed) next.lacking.emplace(option, false);
   return next;
@@ -57,9 +61,10 @@ Configuration Configuration::with_krylov_method(const std::string& name) const {
 }
 
 bool Configuration::builds_same_as(const Configuration& other) const {
+  if (list == other.list) return true;
   const auto same = [&](const char* name) {
-    Teuchos::ParameterList mine = list.sublist(name);
-    Teuchos::ParameterList theirs = other.list.sublist(name);
+    Teuchos::ParameterList mine = list->sublist(name);
+    Teuchos::ParameterList theirs = other.list->sublist(name);
     // It is chosen for each solve, and a change must not throw away what it asks to keep.
     for (auto* sublist : {&mine, &theirs}) sublist->remove("reuse: type", false);
     return Teuchos::haveSameValues(mine, theirs);

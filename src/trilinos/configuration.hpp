@@ -5,6 +5,7 @@
 
 #include <iosfwd>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "solver/option_row.hpp"
@@ -24,7 +25,7 @@ struct Configuration {
   /// Names the options of MueLu that Plinthos lacks, each once, whatever the verbosity.
   void warn(bool is_root);
 
-  Teuchos::ParameterList list;
+  std::shared_ptr<const Teuchos::ParameterList> list;  ///< shared, since copies of it are slow
   Settings settings;
   Teuchos::RCP<std::ostream> output;
   std::string timer_label = "Plinthos";

@@ -4,6 +4,7 @@
 
 #include <any>
 #include <array>
+#include <future>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -21,6 +22,10 @@ struct Fingerprints {
   std::uint64_t values = 0;
 };
 
+inline std::shared_future<Fingerprints> known(const Fingerprints& fingerprints) {
+  return std::async(std::launch::deferred, [=] { return fingerprints; });
+}
+
 template <class Map>
 struct MatrixView {
   /// Its columns are positions in `block_columns`. `number_columns` adds their table.
@@ -33,10 +38,10 @@ struct MatrixView {
   RCP<const Map> block_range;
   /// The map of the scalar rows. Null for a BlockCrsMatrix, which does not keep one.
   RCP<const Map> point_rows;
-  /// Where the matrix keeps its offsets, columns and values; null where these are our copies.
-  std::array<const void*, 3> addresses{};
+  /// Where the matrix keeps its columns and values; null where these are our copies.
+  std::array<const void*, 2> addresses{};
   /// Keep the arrays alive, and so their addresses unique, whatever becomes of the matrix.
-  /// Empty where Tpetra has two sides: the arrays then last as long as the matrix keeps them.
+  /// Where Tpetra has two sides, only the offsets: the others last while the matrix keeps them.
   std::any arrays;
   std::shared_ptr<const std::vector<GlobalIndex>> column_table;
 
@@ -63,25 +68,30 @@ struct MatrixView {
     input.column_id_count = static_cast<Size>(column_table->size());
   }
 
-  Fingerprints fingerprints() const {
+  /// Arrays on the host must outlive the result. Large ones may be hashed on another thread.
+  std::shared_future<Fingerprints> fingerprints(bool in_background) const {
     if constexpr (is_cuda_space<typename Map::execution_space>) {
       if (device_blocks) {
         const auto& [offsets, columns] = std::tie(input.offsets, input.columns);
         const Size values = *device_blocks * input.block_size * input.block_size;
-        return {device_fingerprint<Map>(offsets.data, input.rows, offsets.is_wide) +
-                    3 * device_fingerprint<Map>(columns.data, *device_blocks, columns.is_wide),
-                device_fingerprint<Map>(input.values, values, true)};
+        return known(
+            {device_fingerprint<Map>(offsets.data, input.rows, offsets.is_wide) +
+                 3 * device_fingerprint<Map>(columns.data, *device_blocks, columns.is_wide),
+             device_fingerprint<Map>(input.values, values, true)});
       }
     }
-    return {pattern_fingerprint(input), value_fingerprint(input)};
+    const bool is_large = block_count(input) * input.block_size * input.block_size > Size{1} << 18;
+    const auto policy = in_background && is_large ? std::launch::async : std::launch::deferred;
+    return std::async(policy, [host = input] {
+      return Fingerprints{pattern_fingerprint(host), value_fingerprint(host)};
+    });
   }
 
-  /// Whether the two have the very same maps and index arrays, whatever those hold.
+  /// Whether the two have the very same maps and array of columns, whatever those hold.
   bool shares_graph_with(const MatrixView& other) const {
     const auto identity = [](const MatrixView& view) {
       return std::tuple(view.block_rows.get(), view.block_columns.get(), view.block_domain.get(),
-                        view.block_range.get(), view.addresses[0], view.addresses[1],
-                        view.input.block_size);
+                        view.block_range.get(), view.addresses[0], view.input.block_size);
     };
     return identity(*this) == identity(other);
   }
@@ -110,7 +120,8 @@ MatrixView<Map> view_arrays(const Graph& graph, const LocalGraph& local, const V
   view.input.offsets = local.row_map.data();
   view.input.columns = local.entries.data();
   view.input.values = values.data();
-  view.addresses = {local.row_map.data(), local.entries.data(), values.data()};
+  view.addresses = {local.entries.data(), values.data()};
+  view.arrays = local.row_map;
   if constexpr (has_one_side<Map>) view.arrays = std::pair(local, values);
   return view;
 }
@@ -162,7 +173,7 @@ MatrixView<Map> view_operator(const BlockOperator& A) {
   view.is_numbered = true;
   view.block_rows = view.block_domain = view.block_range = A.getBlockRowMap();
   view.block_columns = A.getBlockColMap();
-  view.addresses = {view.input.offsets.data, view.input.columns.data, view.input.values};
+  view.addresses = {view.input.columns.data, view.input.values};
   view.arrays = blocks;
   return view;
 }

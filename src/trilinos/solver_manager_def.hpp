@@ -89,7 +89,7 @@ void SolverManager<S, L, G, N>::setParameters(const Teuchos::RCP<Teuchos::Parame
   if (params.is_null()) return;
   const plinthos::Configuration next =
       state_->configuration.with(*params).with_krylov_method(state_->krylov_method);
-  state_->user_data = decltype(state_->user_data)(next.list);
+  state_->user_data = decltype(state_->user_data)(*next.list);
   if (!next.builds_same_as(state_->configuration)) state_->binding.forget();
   state_->configuration = next;
 }
@@ -101,7 +101,7 @@ Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getValidPa
 
 template <class S, class L, class G, class N>
 Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getCurrentParameters() const {
-  return Teuchos::parameterList(state_->configuration.list);
+  return Teuchos::parameterList(*state_->configuration.list);
 }
 
 template <class S, class L, class G, class N>
@@ -180,7 +180,7 @@ template <class S, class L, class G, class N>
 std::string SolverManager<S, L, G, N>::description() const {
   const plinthos::KrylovOptions& krylov = state_->configuration.settings.krylov;
   return plinthos::text("\"Plinthos::SolverManager\": {Krylov Method: ",
-                        state_->configuration.list.template get<std::string>("Krylov Method"),
+                        state_->configuration.list->template get<std::string>("Krylov Method"),
                         ", Convergence Tolerance: ", krylov.tolerance,
                         ", Maximum Iterations: ", krylov.max_iterations, '}');
 }

@@ -32,7 +32,7 @@ class ThyraFactory : public Base {
     }
     own = as_solver_list(own);
     Configuration().with(own);
-    parameters_ = Teuchos::ParameterList(valid_parameters()).setParameters(own);
+    parameters_ = own;
     given_ = list;
   }
   Teuchos::RCP<Teuchos::ParameterList> getNonconstParameterList() override { return given_; }
@@ -57,8 +57,11 @@ class ThyraFactory : public Base {
                           "but was given ", source.getOp()->description()));
   }
 
-  /// Every key, so that nothing of an earlier list lingers in an object that is initialised again.
-  const Teuchos::ParameterList& parameters() const { return parameters_; }
+  /// With `fills_in`, every key, so that nothing lingers of the list that an object had before.
+  Teuchos::ParameterList parameters(bool fills_in) const {
+    if (!fills_in) return parameters_;
+    return Teuchos::ParameterList(valid_parameters()).setParameters(parameters_);
+  }
 
  private:
   static constexpr const char* verbose_object = "VerboseObject";
@@ -72,7 +75,7 @@ class ThyraFactory : public Base {
   }
 
   Teuchos::RCP<Teuchos::ParameterList> given_;
-  Teuchos::ParameterList parameters_ = valid_parameters();
+  Teuchos::ParameterList parameters_;
 };
 
 }  // namespace plinthos
