@@ -1,0 +1,5 @@
+<ParameterList name="Plinthos">
+  <ParameterList name="Preconditioner">
+    <Parameter name="max levels" type="int" value="1"/>
+  </ParameterList>
+</ParameterList>
