@@ -37,7 +37,9 @@ template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& params) {
   const plinthos::Configuration next = state_->configuration.with(plinthos::as_solver_list(params));
   state_->user_data = plinthos::UserData<map_type>(*next.list);
-  if (!next.builds_same_as(state_->configuration)) state_->binding.forget();
+  if (state_->binding.holds_matrix() && !next.builds_same_as(state_->configuration)) {
+    state_->binding.forget();
+  }
   state_->configuration = next;
 }
 

@@ -95,6 +95,7 @@ class Binding {
     return reports;
   }
 
+  bool holds_matrix() const { return fingerprints_.has_value(); }
   bool has_preconditioner() const { return has_preconditioner_; }
   Engine& engine() const { return *engine_; }
   const Communicator& comm() const { return engine_->communicator(); }

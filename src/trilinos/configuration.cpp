@@ -32,7 +32,11 @@ std::string label_of(const Teuchos::ParameterList& list, const std::string& othe
 }  // namespace
 
 Configuration::Configuration()
-    : list(std::shared_ptr<void>(), &valid_parameters()), output(output_stream(*list)) {}
+    : list(std::make_shared<Teuchos::ParameterList>()), output(output_stream(*list)) {}
+
+Teuchos::ParameterList Configuration::current() const {
+  return Teuchos::ParameterList(valid_parameters()).setParameters(*list);
+}
 
 Configuration Configuration::with(const Teuchos::ParameterList& given) const {
   if (given.numParams() == 0) return *this;
@@ -62,9 +66,10 @@ Configuration Configuration::with_krylov_method(const std::string& name) const {
 
 bool Configuration::builds_same_as(const Configuration& other) const {
   if (list == other.list) return true;
+  const Teuchos::ParameterList lists[] = {current(), other.current()};
   const auto same = [&](const char* name) {
-    Teuchos::ParameterList mine = list->sublist(name);
-    Teuchos::ParameterList theirs = other.list->sublist(name);
+    Teuchos::ParameterList mine = lists[0].sublist(name);
+    Teuchos::ParameterList theirs = lists[1].sublist(name);
     // It is chosen for each solve, and a change must not throw away what it asks to keep.
     for (auto* sublist : {&mine, &theirs}) sublist->remove("reuse: type", false);
     return Teuchos::haveSameValues(mine, theirs);

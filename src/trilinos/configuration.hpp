@@ -20,12 +20,14 @@ struct Configuration {
   Configuration with(const Teuchos::ParameterList& given) const;
   /// This one, for a manager whose name fixes its Krylov method, unless that is "auto".
   Configuration with_krylov_method(const std::string& name) const;
+  /// Every key, with its default where none was given.
+  Teuchos::ParameterList current() const;
   /// Whether the two would build the same preconditioner.
   bool builds_same_as(const Configuration& other) const;
   /// Names the options of MueLu that Plinthos lacks, each once, whatever the verbosity.
   void warn(bool is_root);
 
-  std::shared_ptr<const Teuchos::ParameterList> list;  ///< shared, since copies of it are slow
+  std::shared_ptr<const Teuchos::ParameterList> list;  ///< as given; shared, as copies are slow
   Settings settings;
   Teuchos::RCP<std::ostream> output;
   std::string timer_label = "Plinthos";

@@ -90,7 +90,9 @@ void SolverManager<S, L, G, N>::setParameters(const Teuchos::RCP<Teuchos::Parame
   const plinthos::Configuration next =
       state_->configuration.with(*params).with_krylov_method(state_->krylov_method);
   state_->user_data = decltype(state_->user_data)(*next.list);
-  if (!next.builds_same_as(state_->configuration)) state_->binding.forget();
+  if (state_->binding.holds_matrix() && !next.builds_same_as(state_->configuration)) {
+    state_->binding.forget();
+  }
   state_->configuration = next;
 }
 
@@ -101,7 +103,7 @@ Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getValidPa
 
 template <class S, class L, class G, class N>
 Teuchos::RCP<const Teuchos::ParameterList> SolverManager<S, L, G, N>::getCurrentParameters() const {
-  return Teuchos::parameterList(*state_->configuration.list);
+  return Teuchos::parameterList(state_->configuration.current());
 }
 
 template <class S, class L, class G, class N>
@@ -180,7 +182,7 @@ template <class S, class L, class G, class N>
 std::string SolverManager<S, L, G, N>::description() const {
   const plinthos::KrylovOptions& krylov = state_->configuration.settings.krylov;
   return plinthos::text("\"Plinthos::SolverManager\": {Krylov Method: ",
-                        state_->configuration.list->template get<std::string>("Krylov Method"),
+                        state_->configuration.current().template get<std::string>("Krylov Method"),
                         ", Convergence Tolerance: ", krylov.tolerance,
                         ", Maximum Iterations: ", krylov.max_iterations, '}');
 }

@@ -22,8 +22,8 @@ struct UserData {
   Matrices restrictors;
 
   UserData() = default;
-  /// `list` has the sublist `Preconditioner`.
   explicit UserData(const Teuchos::ParameterList& list) {
+    if (!list.isSublist("Preconditioner")) return;
     const Teuchos::ParameterList& amg = list.sublist("Preconditioner");
     if (!amg.isSublist("user data")) return;
     coordinates = find(amg.sublist("user data"), "Coordinates");
