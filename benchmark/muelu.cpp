@@ -40,7 +40,7 @@ RCP<Vectors> rigid_body_modes(const TpetraSystem& system) {
 Teuchos::ParameterList muelu_list(const TpetraSystem& system, const Setting& setting) {
   Teuchos::ParameterList list;
   list.set("verbosity", "none");
-  list.set("number of equations", system.blocks->getBlockSize());
+  list.set("number of equations", system.blocks->getBlockDimension());
   list.set("coarse: max size", 500);
   list.set("aggregation: drop tol", setting.drop_tolerance);
   list.set("smoother: type", setting.is_chebyshev ? "CHEBYSHEV" : "RELAXATION");
@@ -53,7 +53,7 @@ Teuchos::ParameterList muelu_list(const TpetraSystem& system, const Setting& set
   if (!system.nullspace.is_null()) {
     list.sublist("user data").set("Nullspace", system.nullspace);
   } else if (!system.coordinates.is_null() && system.coordinates->getNumVectors() == 3 &&
-             system.blocks->getBlockSize() == 3) {
+             system.blocks->getBlockDimension() == 3) {
     list.sublist("user data").set("Nullspace", rigid_body_modes(system));
   }
   return list;

@@ -79,7 +79,7 @@ class BlockCrsOperator : public Tpetra::RowMatrix<Scalar, LO, GO, Node> {
 
   // The blocks.
 
-  LO getBlockSize() const;
+  LO getBlockDimension() const;
   Teuchos::RCP<const map_type> getBlockRowMap() const;
   /// This rank's own columns come first, in the order of its rows.
   Teuchos::RCP<const map_type> getBlockColMap() const;
@@ -101,11 +101,21 @@ class BlockCrsOperator : public Tpetra::RowMatrix<Scalar, LO, GO, Node> {
   /// The first call builds the graph of the scalars, and is collective.
   Teuchos::RCP<const Tpetra::RowGraph<LO, GO, Node>> getGraph() const override;
 
-  GO getIndexBase() const override { return getRowMap()->getIndexBase(); }
+#ifdef PLINTHOS_ROW_MATRIX_HAS_BLOCK_SIZE
+  /// These rows are scalar. getBlockDimension() is the size of the blocks.
+  LO getBlockSize() const override {
+    return 1;
+  }
+#endif
+  GO getIndexBase() const override {
+    return getRowMap()->getIndexBase();
+  }
   Tpetra::global_size_t getGlobalNumRows() const override {
     return getRowMap()->getGlobalNumElements();
   }
-  Tpetra::global_size_t getGlobalNumCols() const override { return getGlobalNumRows(); }
+  Tpetra::global_size_t getGlobalNumCols() const override {
+    return getGlobalNumRows();
+  }
   std::size_t PLINTHOS_GET_LOCAL(NumRows)() const override {
     return getRowMap()->PLINTHOS_GET_LOCAL(NumElements)();
   }
@@ -121,12 +131,22 @@ class BlockCrsOperator : public Tpetra::RowMatrix<Scalar, LO, GO, Node> {
     return getNumEntriesInLocalRow(getRowMap()->getLocalElement(row));
   }
 
-  bool hasColMap() const override { return true; }
-  bool isLocallyIndexed() const override { return true; }
-  bool isGloballyIndexed() const override { return false; }
-  bool isFillComplete() const override { return true; }
+  bool hasColMap() const override {
+    return true;
+  }
+  bool isLocallyIndexed() const override {
+    return true;
+  }
+  bool isGloballyIndexed() const override {
+    return false;
+  }
+  bool isFillComplete() const override {
+    return true;
+  }
   /// A scalar row is not contiguous in memory: the views throw.
-  bool supportsRowViews() const override { return false; }
+  bool supportsRowViews() const override {
+    return false;
+  }
 
   void getLocalRowCopy(LO row, nonconst_local_inds_host_view_type& columns,
                        nonconst_values_host_view_type& values, std::size_t& count) const override;

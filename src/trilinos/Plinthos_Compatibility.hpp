@@ -24,3 +24,8 @@
 /// Tpetra::RowMatrix also asks for its rows as Teuchos::ArrayView.
 #define PLINTHOS_HAS_ARRAY_VIEW_ROWS
 #endif
+
+#if TRILINOS_MAJOR_VERSION >= 14
+/// Tpetra::RowMatrix tells how many unknowns each of its rows stands for.
+#define PLINTHOS_ROW_MATRIX_HAS_BLOCK_SIZE
+#endif

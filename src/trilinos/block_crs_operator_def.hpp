@@ -85,7 +85,7 @@ void BlockCrsOperator<S, L, G, N>::leftScale(const vector_type& x) {
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::rightScale(const vector_type& x) {
   const std::vector<S> factors = state_->blocks->spread_to_columns(
-      state_->comm(), state_->entries(x, state_->layout.domain), getBlockSize());
+      state_->comm(), state_->entries(x, state_->layout.domain), getBlockDimension());
   state_->scale([&](L /*row*/, L column) { return factors[column]; });
 }
 

@@ -9,7 +9,7 @@
 namespace Plinthos {
 
 template <class S, class L, class G, class N>
-L BlockCrsOperator<S, L, G, N>::getBlockSize() const {
+L BlockCrsOperator<S, L, G, N>::getBlockDimension() const {
   return state_->blocks->block_size;
 }
 
@@ -150,7 +150,7 @@ void BlockCrsOperator<S, L, G, N>::getLocalDiagCopy(vector_type& diagonal) const
   if (static_cast<L>(diagonal.getLocalLength()) != rows) {
     throw plinthos::InputError("getLocalDiagCopy needs a vector on the operator's row map");
   }
-  const plinthos::Size size = getBlockSize();
+  const plinthos::Size size = getBlockDimension();
   const std::vector<S> blocks = getLocalDiagBlocks();
   const auto entries = diagonal.getDataNonConst();
   for (L row = 0; row < rows; ++row) entries[row] = blocks[row * size + row % size];
@@ -167,7 +167,7 @@ template <class S, class L, class G, class N>
 std::string BlockCrsOperator<S, L, G, N>::description() const {
   const bool is_cuda = state_->engine->backend() == plinthos::Backend::cuda;
   return plinthos::text("\"Plinthos::BlockCrsOperator\": {Rows: ", getGlobalNumRows(),
-                        ", Block size: ", getBlockSize(), ", Entries: ", getGlobalNumEntries(),
+                        ", Block size: ", getBlockDimension(), ", Entries: ", getGlobalNumEntries(),
                         ", Backend: ", is_cuda ? "cuda" : "host", '}');
 }
 

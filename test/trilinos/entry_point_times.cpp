@@ -76,7 +76,7 @@ void report(const char* name, Problem& problem, const std::function<std::any()>&
 }
 
 std::any solve(const char* name, const RCP<Problem>& problem, const ParameterList& list = {}) {
-  const auto solver = Factory().create(name, Teuchos::parameterList(list));
+  auto solver = Factory().create(name, Teuchos::parameterList(list));
   solver->setProblem(problem);
   if (solver->solve() != Belos::Converged) throw plinthos::Error("a solve did not converge");
   return solver;

@@ -12,6 +12,13 @@
 namespace plinthos::test {
 namespace {
 
+/// Belos 16 frees its static vectors when Kokkos ends, which must therefore be before the exit.
+struct TpetraLifetime : testing::Environment {
+  void SetUp() override { Kokkos::initialize(); }
+  void TearDown() override { Kokkos::finalize(); }
+};
+[[maybe_unused]] const auto* const lifetime = testing::AddGlobalTestEnvironment(new TpetraLifetime);
+
 RCP<const Map> map_of(const std::vector<GO>& ids, GO base, const Ranks& ranks) {
   const auto unknown = Teuchos::OrdinalTraits<Tpetra::global_size_t>::invalid();
   return rcp(new Map(unknown, ids.data(), static_cast<int>(ids.size()), base, ranks));

@@ -54,7 +54,7 @@ TEST(BlockCrsOperator, ConvertsBothWaysOnEachMap) {
       const BlockOperator from_blocks(*block_matrix(model, spread), *parameters());
       const BlockOperator from_operator(from_blocks, *parameters());
       for (const BlockOperator* A : {&from_scalars, &from_blocks, &from_operator}) {
-        EXPECT_EQ(A->getBlockSize(), model.block_size);
+        EXPECT_EQ(A->getBlockDimension(), model.block_size);
         EXPECT_TRUE(A->getDomainMap()->isSameAs(*truth->getDomainMap()));
         EXPECT_TRUE(acts_as(*A, *truth));
         EXPECT_TRUE(acts_as(*A->toCrsMatrix(), *truth));
