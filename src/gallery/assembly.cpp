@@ -105,15 +105,6 @@ HostMatrix matrix_of(const Model& model, const Pattern& pattern, const RowRange&
   return matrix;
 }
 
-HostArray<double> random_rhs(const HostMatrix& matrix) {
-  const GlobalIndex first = matrix.first_row * matrix.block_size;
-  HostArray<double> rhs(matrix.unknowns());
-  for_each_chunk(matrix.unknowns(), 8 * rows_in_chunk, [&](Size begin, Size end) {
-    for (Size i = begin; i < end; ++i) rhs[i] = uniform(Stream::rhs, first + i);
-  });
-  return rhs;
-}
-
 HostColumns coordinates_of(const Model& model, const Pattern& pattern, Size rows) {
   HostColumns coordinates{rows, 3, HostArray<double>(3 * rows)};
   for_each_chunk(rows, rows_in_chunk, [&](Size begin, Size end) {
@@ -127,14 +118,26 @@ HostColumns coordinates_of(const Model& model, const Pattern& pattern, Size rows
 
 }  // namespace
 
+HostArray<double> random_rhs(const HostMatrix& matrix) {
+  const GlobalIndex first = matrix.first_row * matrix.block_size;
+  HostArray<double> rhs(matrix.unknowns());
+  for_each_chunk(matrix.unknowns(), 8 * rows_in_chunk, [&](Size begin, Size end) {
+    for (Size i = begin; i < end; ++i) rhs[i] = uniform(Stream::rhs, first + i);
+  });
+  return rhs;
+}
+
+RowRange checked_share(GlobalIndex nodes, int row_length, int rank, int ranks) {
+  const RowRange rows = even_share(nodes, rank, ranks);
+  const Size most_rows = std::numeric_limits<Index>::max() / row_length;
+  if (rows.size() <= most_rows) return rows;
+  throw InputError(text(rows.size(), " nodes on one rank are too many: 32-bit offsets allow ",
+                        most_rows, "; use a smaller size or more ranks"));
+}
+
 System assemble(const Model& model, int rank, int ranks) {
-  const RowRange rows = even_share(model.grid.size(), rank, ranks);
-  const Size most_rows =
-      std::numeric_limits<Index>::max() / static_cast<Size>(model.stencil.size());
-  if (rows.size() > most_rows) {
-    throw InputError(text(rows.size(), " nodes on one rank are too many: 32-bit offsets allow ",
-                          most_rows, "; use a smaller size or more ranks"));
-  }
+  const RowRange rows =
+      checked_share(model.grid.size(), static_cast<int>(model.stencil.size()), rank, ranks);
   const Pattern pattern(model, rows);
   System system;
   system.matrix = matrix_of(model, pattern, rows);

@@ -20,7 +20,13 @@ struct Model {
   std::function<Node(const Node& node)> position = nullptr;
 };
 
-/// A rank's even share of the model's rows, with a right-hand side that is uniform in [0, 1).
+/// A rank's even share of the nodes. Throws if rows of that mean length overflow the offsets.
+RowRange checked_share(GlobalIndex nodes, int row_length, int rank, int ranks);
+
+/// A right-hand side for these rows that is uniform in [0, 1).
+HostArray<double> random_rhs(const HostMatrix& matrix);
+
+/// A rank's even share of the model's rows, with such a right-hand side.
 System assemble(const Model& model, int rank, int ranks);
 
 }  // namespace plinthos::gallery

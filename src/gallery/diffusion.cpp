@@ -70,4 +70,41 @@ Model reservoir(int n, double decades, int patch, double vertical) {
   return {grid, stencil, 1, couple};
 }
 
+Model coupled(int n, int species, double decades, double coupling, double exchange) {
+  constexpr int patch = 8;
+  const Grid grid{{n, n, n}};
+  const Stencil stencil = faces(3);
+  const int height = (n + patch - 1) / patch * patch;  // the species' fields are stacked along z
+  const PatchField diffusivity({{n, n, species * height}}, patch, decades, Stream::diffusivity);
+  std::vector<double> powers(species, 1);
+  for (int k = 1; k < species; ++k) powers[k] = coupling * powers[k - 1];
+  const auto couple = [=](const Node& cell, double* blocks) {
+    const auto at = [&](const Node& c, int i) {
+      return diffusivity.at(moved(c, {0, 0, i * height}));
+    };
+    std::array<double, largest_block_size> roots;  // of the harmonic means on one face
+    for (int f = 1; f < 7; ++f) {
+      const Node neighbour = moved(cell, stencil[f]);
+      for (int i = 0; i < species; ++i) {
+        const double other = at(grid.contains(neighbour) ? neighbour : cell, i);
+        roots[i] = std::sqrt(2 / (1 / at(cell, i) + 1 / other));
+      }
+      for (int i = 0; i < species; ++i) {
+        for (int j = 0; j < species; ++j) {
+          const double conductance = powers[std::abs(i - j)] * (roots[i] * roots[j]);
+          blocks[(f * species + i) * species + j] = -conductance;
+          blocks[i * species + j] += conductance;
+        }
+      }
+    }
+    for (int i = 1; i < species; ++i) {
+      for (const int from : {i - 1, i}) {
+        for (const int to : {i - 1, i})
+          blocks[from * species + to] += from == to ? exchange : -exchange;
+      }
+    }
+  };
+  return {grid, stencil, species, couple};
+}
+
 }  // namespace plinthos::gallery

@@ -5,6 +5,7 @@
 #include <iomanip>
 
 #include "exec/error.hpp"
+#include "gallery/mesh_problems.hpp"
 #include "gallery/models.hpp"
 #include "io/number.hpp"
 #include "io/words.hpp"
@@ -34,7 +35,9 @@ struct Family {
   const char* name;
   int least_size;
   Keywords keywords;
-  Model (*make)(int n, const Keywords& k);
+  Model (*on_grid)(int n, const Keywords& k);
+  /// For a family with the keyword `file`, in place of that.
+  System (*on_mesh)(const Mesh& mesh, int n, const Keywords& k, int rank, int ranks) = nullptr;
 };
 
 // The limits on size and length keep every node's number within 64 bits.
@@ -42,6 +45,7 @@ constexpr int largest_size = 100000;
 
 std::vector<Family> families() {
   using K = const Keywords&;
+  const Parameter poisson{"poisson", 0.3, -0.99, 0.499999999};
   return {
       {"poisson7", 1, {}, [](int n, K) { return poisson7(n); }},
       {"poisson27", 1, {}, [](int n, K) { return poisson27(n); }},
@@ -63,7 +67,7 @@ std::vector<Family> families() {
        [](int n, K k) { return convection(n, k[0].value); }},
       {"elasticity",
        2,
-       {{"poisson", 0.3, -0.99, 0.499999999}, {"decades", 1, 0, 100}, {"length", 1, 1, 1000, true}},
+       {poisson, {"decades", 1, 0, 100}, {"length", 1, 1, 1000, true}},
        [](int n, K k) { return elasticity(n, k[0].value, k[1].value, k[2].whole()); }},
       {"euler",
        1,
@@ -73,6 +77,27 @@ std::vector<Family> families() {
        1,
        {{"dx", 5, 1e-30, 1e30}, {"depth", 2, 1e-30, 1e30}, {"viscosity", 0.5, 0, 1e30}},
        [](int n, K k) { return shallow_water(n, k[0].value, k[1].value, k[2].value); }},
+      {"coupled",
+       1,
+       {{"block", 2, 1, largest_block_size, true},
+        {"decades", 2, 0, 100},
+        {"coupling", 0.5, -0.999, 0.999},
+        {"exchange", 0.01, 0, 1e30}},
+       [](int n, K k) { return coupled(n, k[0].whole(), k[1].value, k[2].value, k[3].value); }},
+      {"mesh_diffusion",
+       1,
+       {},
+       nullptr,
+       [](const Mesh& mesh, int n, K, int rank, int ranks) {
+         return mesh_diffusion(mesh, n, rank, ranks);
+       }},
+      {"mesh_elasticity",
+       1,
+       {poisson},
+       nullptr,
+       [](const Mesh& mesh, int n, K k, int rank, int ranks) {
+         return mesh_elasticity(mesh, n, k[0].value, rank, ranks);
+       }},
   };
 }
 
@@ -87,26 +112,35 @@ Item& find_named(std::vector<Item>& items, const std::string& name, const char* 
                         known.empty() ? "this family has none" : "choose from " + known));
 }
 
-Model model_of(const std::string& spec) {
+System system_of(const std::string& spec, int rank, int ranks) {
   const std::vector<std::string> parts = io::split(spec, ':');
   std::vector<Family> all = families();
   Family& family = find_named(all, parts[0], "family");
   if (parts.size() < 2) throw InputError(text("the size is missing, as in ", family.name, ":32"));
   Parameter size{"the size", 0, static_cast<double>(family.least_size), largest_size, true};
   size.set(parts[1]);
+  std::string file;
   for (std::size_t k = 2; k < parts.size(); ++k) {
     const std::vector<std::string> setting = io::split(parts[k], '=');
     if (setting.size() != 2) throw InputError(text("expected KEY=VALUE, not '", parts[k], "'"));
-    find_named(family.keywords, setting[0], "keyword").set(setting[1]);
+    if (family.on_mesh != nullptr && setting[0] == "file") {
+      file = setting[1];
+    } else {
+      find_named(family.keywords, setting[0], "keyword").set(setting[1]);
+    }
   }
-  return family.make(size.whole(), family.keywords);
+  if (family.on_mesh == nullptr) {
+    return assemble(family.on_grid(size.whole(), family.keywords), rank, ranks);
+  }
+  if (file.empty()) throw InputError("the mesh is missing: add :file=PATH");
+  return family.on_mesh(read_mesh(file), size.whole(), family.keywords, rank, ranks);
 }
 
 }  // namespace
 
 System create(const std::string& spec, int rank, int ranks) {
   try {
-    return assemble(model_of(spec), rank, ranks);
+    return system_of(spec, rank, ranks);
   } catch (const InputError& error) {
     throw InputError(text("problem '", spec, "': ", error.what()));
   }
@@ -115,7 +149,7 @@ System create(const std::string& spec, int rank, int ranks) {
 std::string describe_families() {
   std::string lines;
   for (const Family& family : families()) {
-    lines += text("  ", family.name, ":SIZE");
+    lines += text("  ", family.name, ":SIZE", family.on_mesh != nullptr ? ":file=PATH" : "");
     for (const Parameter& key : family.keywords) lines += text("[:", key.name, '=', key.value, ']');
     lines += '\n';
   }

@@ -15,6 +15,10 @@ Model poisson27(int n);
 Model rotated(int n, double epsilon, double degrees);
 /// Two-point fluxes on n³ thin cells of patchy permeability. Only the two x faces are open.
 Model reservoir(int n, double decades, int patch, double vertical);
+/// Cross-diffusion of `species` unknowns on n³ cells, each with a patchy diffusivity of its own.
+/// Species i and j drive each other's flux with the weight coupling^|i − j|, and neighbouring ones
+/// turn into each other at the rate `exchange`.
+Model coupled(int n, int species, double decades, double coupling, double exchange);
 
 /// Linear elements for the Laplacian on a jittered mesh of n³ inner nodes.
 Model tetrahedra(int n, double jitter, GlobalIndex window);

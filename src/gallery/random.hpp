@@ -8,7 +8,7 @@
 namespace plinthos::gallery {
 
 /// One sequence for each use. The values are the seeds, and so part of the problems' definition.
-enum class Stream : std::uint8_t { rhs, permeability, jitter, shuffle, stiffness };
+enum class Stream : std::uint8_t { rhs, permeability, jitter, shuffle, stiffness, diffusivity };
 
 /// Output number `position` of SplitMix64, as a double in [0, 1).
 inline double uniform(Stream stream, GlobalIndex position) {

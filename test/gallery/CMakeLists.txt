@@ -1,1 +1,1 @@
-plinthos_test(gallery SOURCES gallery.cpp)
+plinthos_test(gallery SOURCES gallery.cpp meshes.cpp)

@@ -57,7 +57,7 @@ TEST(Gallery, RanksHoldConsecutivePartsOfTheSameProblem) {
          {text("poisson7:", n), text("poisson27:", n), text("rotated:", n), text("reservoir:", n),
           text("tetrahedra:", n, ":window=", 1 + random() % 100), text("convection:", n),
           text("tetrahedra:", n, ":window=1e12"), text("elasticity:", n, ":length=2"),
-          text("euler:", n), text("shallow_water:", n)}) {
+          text("euler:", n), text("shallow_water:", n), text("coupled:", n, ":block=4")}) {
       SCOPED_TRACE(text(spec, " on ", ranks));
       const System whole = gallery::create(spec);
       const Values product = multiply(whole.matrix, whole.rhs.data());
@@ -84,7 +84,8 @@ TEST(Gallery, DefiniteFamiliesAreSymmetricWithSortedColumns) {
   for (const char* spec :
        {"poisson7:5", "poisson27:5", "rotated:9:epsilon=0.3:degrees=-50",
         "reservoir:7:decades=2:patch=3:vertical=4", "tetrahedra:7:jitter=0.2:window=1000000",
-        "elasticity:10:poisson=0.45:decades=2:length=2"}) {
+        "elasticity:10:poisson=0.45:decades=2:length=2", "coupled:9",
+        "coupled:9:block=7:coupling=-0.9"}) {
     SCOPED_TRACE(spec);
     const System system = gallery::create(spec);
     const HostMatrix& a = system.matrix;
@@ -120,9 +121,22 @@ TEST(Gallery, KeywordsReachTheirLimitingCases) {
     return multiply(system.matrix, system.rhs.data());
   };
   const Values laplacian = action("poisson7:6");
-  for (const char* spec : {"tetrahedra:6:jitter=0:window=1", "convection:6:diffusion=1e20"}) {
+  for (const char* spec : {"tetrahedra:6:jitter=0:window=1", "convection:6:diffusion=1e20",
+                           "coupled:6:block=1:decades=0"}) {
     const Values same = action(spec);
     for (std::size_t i = 0; i < same.size(); ++i) ASSERT_NEAR(same[i], laplacian[i], 1e-13) << spec;
+  }
+}
+
+TEST(Gallery, CoupledSpeciesAreAKroneckerProductWhereTheyDiffuseAlike) {
+  const HostMatrix laplacian = gallery::create("poisson7:3").matrix;
+  const HostMatrix a = gallery::create("coupled:3:block=3:decades=0:exchange=2").matrix;
+  ASSERT_EQ(a.columns, laplacian.columns);
+  const Values fluxes{1, 0.5, 0.25, 0.5, 1, 0.5, 0.25, 0.5, 1};
+  const Values reactions{2, -2, 0, -2, 4, -2, 0, -2, 2};
+  for (std::size_t k = 0; k < a.values.size(); ++k) {
+    const double entry = laplacian.values[k / 9];
+    ASSERT_NEAR(a.values[k], entry * fluxes[k % 9] + (entry > 0 ? reactions[k % 9] : 0), 1e-14);
   }
 }
 
@@ -136,6 +150,7 @@ TEST(Gallery, RefusesABadSpecAndSaysWhy) {
       {"rotated:8:epsilon", "expected KEY=VALUE"},
       {"rotated:8:epsilon=nan", "epsilon must be a number"},
       {"elasticity:8:poisson=0.5", "poisson must be a number from -0.99 to 0.499999999"},
+      {"mesh_diffusion:2", "add :file=PATH"},
       {"poisson27:100000", "use a smaller size or more ranks"}};
   for (const auto& cause : causes) {
     EXPECT_TRUE(refuses([&] { gallery::create(cause.first); }, cause.second)) << cause.first;
