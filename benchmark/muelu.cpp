@@ -42,6 +42,12 @@ Teuchos::ParameterList muelu_list(const TpetraSystem& system, const Setting& set
   list.set("verbosity", "none");
   list.set("number of equations", system.blocks->getBlockDimension());
   list.set("coarse: max size", 500);
+  if (system.b->getMap()->getComm()->getSize() > 1) {
+    // With Trilinos 13.2's KLU on a distributed coarsest level, CG does not converge.
+    list.set("coarse: max size", 100).set("coarse: type", "RELAXATION");
+    Teuchos::ParameterList& coarse = list.sublist("coarse: params");
+    coarse.set("relaxation: type", "Symmetric Gauss-Seidel").set("relaxation: sweeps", 20);
+  }
   list.set("aggregation: drop tol", setting.drop_tolerance);
   list.set("smoother: type", setting.is_chebyshev ? "CHEBYSHEV" : "RELAXATION");
   Teuchos::ParameterList& smoother = list.sublist("smoother: params");
@@ -123,7 +129,8 @@ Study study() {
   return {"muelu",
           "Times the host back end and Belos's CG with MueLu on definite problems.",
           {"poisson7:64", "poisson27:56", "rotated:512", "reservoir:64", "tetrahedra:56",
-           "elasticity:32"},
+           "elasticity:32", "coupled:32:block=4", "mesh_diffusion:3:file=sfepy_cube_cylinder.mesh",
+           "mesh_elasticity:2:file=sfepy_wheelset.vtk"},
           {"case", "setup ms", "solve ms", "iters", "MueLu setup ms", "solve ms", "iters", "ratio",
            "smoother, drop tol"},
           compare,

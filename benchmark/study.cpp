@@ -22,7 +22,7 @@ int run_cases(const Study& study, const driver::Arguments& arguments, const Comm
   std::unique_ptr<Engine> engine;
   int code = driver::exit_converged;
   for (const std::string& name : cases) {
-    const driver::Case loaded = driver::load_case(name, world);
+    driver::Case loaded;
     bool has_matrix = false;
     const auto engine_with_matrix = [&]() -> Engine& {
       if (!engine) engine = Engine::create(MPI_COMM_WORLD, options.backend);
@@ -31,6 +31,7 @@ int run_cases(const Study& study, const driver::Arguments& arguments, const Comm
       return *engine;
     };
     try {
+      loaded = driver::load_case(name, world);
       study.run({name, loaded.system, loaded.with_block_size(options), repeats, world, arguments,
                  table, engine_with_matrix});
     } catch (const Error& error) {
@@ -68,6 +69,12 @@ driver::Measurement Trial::measure() const {
   driver::Measurement fastest = driver::measure(engine(), system, options, repeats, x);
   solved(fastest.solve);
   return fastest;
+}
+
+SolveReport Trial::solve(const KrylovOptions& krylov) const {
+  HostArray<double> x(system.rhs.size());
+  return engine().solve(driver::from_zero(system.matrix.unknowns(), system.rhs.data(), x.data()),
+                        krylov);
 }
 
 int run(const Study& study, int argc, char** argv) {

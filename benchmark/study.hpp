@@ -32,6 +32,8 @@ struct Trial {
   double fastest(const std::function<double()>& run) const;
   /// The fastest setup and solve of the engine alone. It keeps the preconditioner.
   driver::Measurement measure() const;
+  /// One more solve with the preconditioner that the engine holds.
+  SolveReport solve(const KrylovOptions& krylov) const;
 };
 
 struct Study {

@@ -13,12 +13,6 @@
 namespace plinthos::driver {
 namespace {
 
-std::vector<std::string> suite() {
-  return {"poisson7:64",   "poisson7:256",      "poisson27:160",  "rotated:2048",
-          "reservoir:200", "tetrahedra:160",    "convection:200", "elasticity:80",
-          "euler:96",      "shallow_water:1000"};
-}
-
 struct Variant {
   std::string name;
   Options options;
@@ -74,6 +68,7 @@ Result solve(Engine& engine, const Case& loaded, const Options& options, const P
   result.is_solved =
       result.run.solve.converged() && result.residual <= 1.01 * options.krylov.tolerance;
   result.stored_values = world.reduce(static_cast<double>(matrix.values.size()), Reduction::sum);
+  result.rows = static_cast<double>(matrix.global_rows * matrix.block_size);
   result.matrix_bytes = static_cast<double>(8 * matrix.values.size() +
                                             4 * (matrix.columns.size() + matrix.offsets.size()));
   if (plan.peers.count(loaded.problem) != 0) result.peer_ms = plan.peers.at(loaded.problem);
@@ -106,12 +101,22 @@ void run_case(const std::string& name, const Plan& plan, Engine& engine, Benchma
   engine.set_matrix({}, {});  // the engine may have borrowed the case's arrays
 }
 
+std::vector<std::string> cases_of(const Arguments& arguments) {
+  if (!arguments.has("suite") && arguments.operands().empty()) return suite("main");
+  std::vector<std::string> cases;
+  for (const std::string& name : arguments.values("suite")) {
+    for (const std::string& member : suite(name)) cases.push_back(member);
+  }
+  cases.insert(cases.end(), arguments.operands().begin(), arguments.operands().end());
+  return cases;
+}
+
 int benchmark(const Arguments& arguments, const Communicator& world, std::ostream& out) {
+  const std::vector<std::string> cases = cases_of(arguments);
   Plan plan;
   world.collectively([&] { plan = plan_of(arguments); });
   const auto engine = Engine::create(
       MPI_COMM_WORLD, arguments.backend().value_or(plan.variants[0].options.backend));
-  const auto cases = arguments.operands().empty() ? suite() : arguments.operands();
   out << "Back end: " << (engine->backend() == Backend::cuda ? "cuda" : "host")
       << ". Ranks: " << world.size() << ". Fastest of " << plan.repeats << ".\n";
   BenchmarkTable table(out, cases);
@@ -124,8 +129,9 @@ Program program() {
   return {
       "plinthos-benchmark",
       "Usage: [mpirun -n RANKS] plinthos-benchmark [CASE...] [OPTION...]\n"
-      "Times setup and solve on each case, or on the ten full-size cases of the suite.\n",
-      {{"repeat", "N", "report the fastest of N runs (default: 4)"},
+      "Times setup and solve on each case, or on the main suite.\n",
+      {{"suite", "main|general", "run these cases first", true},
+       {"repeat", "N", "report the fastest of N runs (default: 4)"},
        backend_flag(),
        {"xml", "FILE", "parameters, or 'defaults'; give several to compare them", true},
        {"peers", "FILE", "their times (default: $PLINTHOS_TEST_DATA/benchmark/peers.tsv)"},

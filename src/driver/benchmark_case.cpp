@@ -48,6 +48,24 @@ Case load_case(const std::string& name, const Communicator& world) {
   return loaded;
 }
 
+std::vector<std::string> suite(const std::string& name) {
+  if (name == "main") {
+    return {"poisson7:64",   "poisson7:256",      "poisson27:160",  "rotated:2048",
+            "reservoir:200", "tetrahedra:160",    "convection:200", "elasticity:80",
+            "euler:96",      "shallow_water:1000"};
+  }
+  if (name != "general") throw InputError("--suite must be main or general, not '" + name + "'");
+  return {"tetrahedra:160:window=1e9", "elasticity:48:length=6", "elasticity:80:coordinates=false",
+          "coupled:128:block=2", "coupled:96:block=4", "coupled:64:block=7",
+          "mesh_diffusion:8:file=sfepy_wheelset.vtk",
+          "mesh_diffusion:6:file=sfepy_cube_cylinder.mesh",
+          "mesh_elasticity:5:file=sfepy_wheelset.vtk",
+          "mesh_elasticity:4:file=sfepy_cube_cylinder.mesh",
+          // One, five and twenty million rows.
+          "poisson7:100", "poisson7:171", "poisson7:272", "reservoir:100", "reservoir:171",
+          "reservoir:272"};
+}
+
 std::string describe_cases() {
   return "A case may end in :coordinates=false. It is PATH/FOLDER:BLOCK_SIZE or one of:\n" +
          gallery::describe_families();

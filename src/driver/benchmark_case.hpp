@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "comm/communicator.hpp"
 #include "solver/options.hpp"
@@ -20,6 +21,9 @@ struct Case {
 
 /// This rank's part of a gallery problem, or of the files in a folder. Collective.
 Case load_case(const std::string& name, const Communicator& world);
+
+/// The cases of the suite "main" or "general".
+std::vector<std::string> suite(const std::string& name);
 
 /// The help on how cases are named.
 std::string describe_cases();

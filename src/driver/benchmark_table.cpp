@@ -56,7 +56,7 @@ BenchmarkTable::BenchmarkTable(std::ostream& out, const std::vector<std::string>
     : out_(out) {
   for (const std::string& name : cases) name_width_ = std::max(name_width_, name.size());
   out_ << padded("case") << "  setup ms  solve ms  total ms iters residual complexity memory"
-       << " ns/value  peer ms  ratio  method\n"
+       << " ns/value  peer ms  ratio  ns/row net memory  method\n"
        << std::flush;
 }
 
@@ -76,8 +76,11 @@ void BenchmarkTable::add(const std::string& name, const std::string& variant,
        << cell(setup.operator_complexity, 11, 2)
        << cell(static_cast<double>(solve.peak_bytes) / result.matrix_bytes, 7, 1)
        << cell(1e6 * ms / result.stored_values, 9, 3) << cell(result.peer_ms, 9, 1)
-       << cell(ratio, 7, 2) << "  " << solve.krylov << ", " << setup.method << ", "
-       << setup.precision << bracketed(variant) << '\n';
+       << cell(ratio, 7, 2) << cell(1e6 * ms / result.rows, 8, 2)
+       << cell(static_cast<double>(solve.peak_bytes - solve.krylov_bytes) / result.matrix_bytes, 11,
+               1)
+       << "  " << solve.krylov << ", " << setup.method << ", " << setup.precision
+       << bracketed(variant) << '\n';
   for (const std::string& note : solve.notes) out_ << "  " << note << '\n';
   if (!result.is_solved) {
     count_failure(variant);

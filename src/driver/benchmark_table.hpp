@@ -22,6 +22,7 @@ struct Result {
   Measurement run;
   double residual = 0;  ///< recomputed outside the engine where that is possible
   bool is_solved = false;
+  double rows = 0;  ///< of scalars
   double stored_values = 0;
   double matrix_bytes = 0;  ///< of this rank, as fp64 block CSR with 32-bit indices
   std::optional<double> peer_ms;

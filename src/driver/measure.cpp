@@ -4,13 +4,19 @@
 
 namespace plinthos::driver {
 
+SolveRequest from_zero(Size size, const double* b, double* x) {
+  SolveRequest request;
+  request.size = size;
+  request.b = b;
+  request.x = x;
+  request.guess_is_zero = true;
+  return request;
+}
+
 Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,
                     HostArray<double>& x, const Start& start) {
   engine.communicator().collectively([&] { x.resize(system.rhs.size()); });
-  SolveRequest request;
-  request.size = system.matrix.unknowns();
-  request.b = system.rhs.data();
-  request.x = x.data();
+  SolveRequest request = from_zero(system.matrix.unknowns(), system.rhs.data(), x.data());
   request.guess_is_zero = !engine.communicator().any(!start.guess.empty());
   Measurement fastest;
   for (int repeat = 0; repeat < repeats; ++repeat) {

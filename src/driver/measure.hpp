@@ -22,6 +22,8 @@ struct Start {
   Role role = Role::inside_solver;
 };
 
+SolveRequest from_zero(Size size, const double* b, double* x);
+
 /// Sets up from nothing and solves, `repeats` times, and returns the fastest run. The
 /// engine must hold the system's matrix. The solution is left in `x`.
 Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,

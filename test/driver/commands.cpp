@@ -213,7 +213,8 @@ TEST_P(Commands, BenchmarkAgainstTheFasterPeer) {
   double product = 1;
   for (const auto& [name, peer] : {std::pair("poisson7:10", 4000), {"=false", 7000}}) {
     const Values row = numbers_after(name);
-    ASSERT_EQ(row.size(), 10U);
+    ASSERT_EQ(row.size(), 12U);
+    EXPECT_LT(row[11], row[6]) << "the memory without and with the Krylov vectors";
     EXPECT_NEAR(row[2], row[0] + row[1], 0.02);
     EXPECT_LE(row[4], 1e-8);
     EXPECT_EQ(row[8], peer);
@@ -256,6 +257,8 @@ TEST_P(Commands, BenchmarkGoesOnAfterAFailure) {
   expect_printed_once("FAILED [defaults]: problem 'nonsense:3'");
   expect_printed_once("FAILED: iteration limit");
   expect_printed_once(" [defaults]\n");
+  expect_exit(2, "plinthos-benchmark --suite=all");
+  expect_printed_once("--suite must be main or general");
 }
 
 }  // namespace
