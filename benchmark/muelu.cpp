@@ -67,7 +67,7 @@ Teuchos::ParameterList muelu_list(const TpetraSystem& system, const Setting& set
 
 /// The time is infinite unless CG converges within `most_iterations`.
 Outcome run_muelu(const Trial& trial, const TpetraSystem& system, const RCP<Operator>& A,
-                  const Setting& setting, int most_iterations) {
+                  const Setting& setting, int most_iterations) try {
   const double tolerance = trial.options.krylov.tolerance;
   Teuchos::ParameterList amg = muelu_list(system, setting);
   Teuchos::ParameterList cg;
@@ -82,6 +82,8 @@ Outcome run_muelu(const Trial& trial, const TpetraSystem& system, const RCP<Oper
   outcome.iterations = solver->getNumIters();
   // Belos stops on the recurrence's residual, which may lie a little under the true one.
   return system.residual(*A) <= 2 * tolerance ? outcome : Outcome{};
+} catch (const std::logic_error&) {
+  return {};  // a drop tolerance can leave aggregates too small for the modes, and MueLu throws
 }
 
 Outcome run_plinthos(const Trial& trial) {

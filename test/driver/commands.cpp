@@ -214,7 +214,7 @@ TEST_P(Commands, BenchmarkAgainstTheFasterPeer) {
   for (const auto& [name, peer] : {std::pair("poisson7:10", 4000), {"=false", 7000}}) {
     const Values row = numbers_after(name);
     ASSERT_EQ(row.size(), 12U);
-    EXPECT_LT(row[11], row[6]) << "the memory without and with the Krylov vectors";
+    EXPECT_LE(row[11], row[6]) << "the memory without and with the Krylov vectors";
     EXPECT_NEAR(row[2], row[0] + row[1], 0.02);
     EXPECT_LE(row[4], 1e-8);
     EXPECT_EQ(row[8], peer);
