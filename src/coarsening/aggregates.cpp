@@ -90,11 +90,11 @@ Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplin
                      const Graph& strong, AggregationRules rules) {
   Array<GlobalIndex> roots(exec, A.halo->extended());
   exec.queue_fill(roots.data(), 0xff, roots.bytes());
-  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1),
+  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1, 6),
                   roots);
   if (rules.has_second_pass) {
-    take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, roots.data(), 2),
-                    roots);
+    take_neighbours(exec, A, strong,
+                    distance_two_independent_set(exec, A, strong, roots.data(), 2, 3), roots);
   }
   return complete_aggregates(exec, A, couplings, std::move(roots), rules.strong_rounds, 3);
 }

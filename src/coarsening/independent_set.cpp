@@ -24,7 +24,8 @@ constexpr State priority_of(Index degree, GlobalIndex node) {
   return static_cast<State>(smaller(degree, 62)) << 26U | scramble(node) >> 6U;
 }
 
-enum Flag : Index { plain = 0, root = 1, candidate = 2 };
+/// A listener cannot be chosen in this round, but looks for roots of other ranks.
+enum Flag : Index { plain = 0, root = 1, candidate = 2, listener = 3 };
 
 struct Search {
   Graph::View graph;
@@ -33,6 +34,7 @@ struct Search {
   State* states;
   State* nearby;  ///< the highest state within one edge; final once it is not undecided
   Index* flags;
+  bool is_distributed;
 
   PLINTHOS_INLINE bool is_free(Index i) const { return labels == nullptr || labels[i] < 0; }
 
@@ -54,15 +56,16 @@ struct Search {
     const State highest = highest_near(group, i, is_open, states);
     if (!is_open || group.lane > 0) return;
     nearby[i] = highest;
-    if (is_undecided(highest) && highest == states[i]) flags[i] = candidate;
+    if (is_undecided(states[i]) && (is_distributed || highest == states[i]))
+      flags[i] = highest == states[i] ? candidate : listener;
   }
 
   // The states are only written here, and only to `excluded`, so the order does not matter.
   PLINTHOS_INLINE void choose(const Group& group, Index i) const {
-    const bool is_candidate = flags[i] == candidate;
-    const State highest = highest_near(group, i, is_candidate, nearby);
-    if (!is_candidate) return;
-    const bool is_root = highest == nearby[i];
+    const Index flag = flags[i];
+    const State highest = highest_near(group, i, flag >= candidate, nearby);
+    if (flag < candidate) return;
+    const bool is_root = flag == candidate && highest == nearby[i];
     if (group.lane == 0) flags[i] = is_root ? root : plain;
     if (is_root || highest == chosen) states[i] = excluded;
     if (!is_root) return;
@@ -82,12 +85,15 @@ struct Search {
 }  // namespace
 
 Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, const Graph& graph,
-                                          const GlobalIndex* labels, Index least_degree) {
+                                          const GlobalIndex* labels, Index least_degree,
+                                          int rounds) {
   const Halo& halo = *A.halo;
   Array<State> states(exec, halo.extended());
   Array<State> nearby(exec, halo.extended());
   Array<Index> flags(exec, halo.extended());
-  const Search search{graph.view(), A.rows, labels, states.data(), nearby.data(), flags.data()};
+  const bool is_distributed = A.comm().size() > 1;
+  const Search search{graph.view(),  A.rows,       labels,        states.data(),
+                      nearby.data(), flags.data(), is_distributed};
   const int lanes = lanes_for(A.rows, A.mean_length(), 64);
 
   for_each(exec, "priorities", A.rows,
@@ -105,10 +111,8 @@ Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, con
              search.flags[i] = plain;
            });
 
-  // A round leaves about a fifth of the nodes undecided. News takes longer across ranks.
-  const bool is_distributed = A.comm().size() > 1;
-  const int rounds = (labels == nullptr ? 6 : 3) + (is_distributed ? 2 : 0);
-  for (int round = 0; round < rounds; ++round) {
+  // News takes longer across ranks.
+  for (int round = 0; round < rounds + (is_distributed ? 2 : 0); ++round) {
     halo.update(exec, search.states);
     for_each_lane(exec, "spread priorities", A.rows, lanes,
                   [=] PLINTHOS_DEVICE(Index i, Group group) { search.spread(group, i); });

@@ -37,6 +37,14 @@ Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsI
   return result;
 }
 
+bool is_constant(const Exec& exec, const Matrix& A, const Array<double>& vector) {
+  const auto sums = reduce_over_ranks<Sum, 2>(exec, A.comm(), "moments", vector.size(),
+                                              [v = vector.data()] PLINTHOS_DEVICE(Size k) {
+                                                return Values<2>{{v[k], square(v[k])}};
+                                              });
+  return square(sums.at[0]) >= (1 - 1e-10) * sums.at[1] * static_cast<double>(A.global_unknowns());
+}
+
 /// The upper-triangular factor of each aggregate's modes, by Cholesky-QR; extended.
 Array<double> triangular_factors(const Exec& exec, const Matrix& stacked) {
   const Matrix members = transpose(exec, stacked);
@@ -67,9 +75,11 @@ Array<double> triangular_factors(const Exec& exec, const Matrix& stacked) {
 }  // namespace
 
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors) {
-  return {vectors.columns,
-          by_rows(exec, A.comm(), vectors, A.scalar_rows(), A.partition.first() * A.height,
-                  largest_block_size, "near-nullspace")};
+  Modes modes{vectors.columns,
+              by_rows(exec, A.comm(), vectors, A.scalar_rows(), A.partition.first() * A.height,
+                      largest_block_size, "near-nullspace")};
+  return A.height == 1 && modes.count == 1 && is_constant(exec, A, modes.values) ? Modes{}
+                                                                                 : std::move(modes);
 }
 
 Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates) {

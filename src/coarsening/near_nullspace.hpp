@@ -13,7 +13,7 @@ struct Modes {
   Array<double> values;
 };
 
-/// Collective: the caller's vectors, checked.
+/// Collective: the caller's vectors, checked. One constant vector of scalars becomes the identity.
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors);
 
 /// Collective: translations and rotations, for nodes that hold a displacement for each coordinate,

@@ -1,13 +1,14 @@
 #pragma once
 
-#include "sparse/matrix.hpp"
+#include "coarsening/near_nullspace.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Collective: P = (I − ω·D⁻¹A)·T, for an A whose diagonal blocks are stored. ω is `damping` times
-/// a step: for a definite A, the one that takes the most energy out of a random combination of T's
-/// columns; for any other 4/3, since D⁻¹A is taken to have a spectral radius of one.
+/// Collective: P = (I − ω·D⁻¹A)·T, truncated, for an A whose diagonal blocks are stored. ω is
+/// `damping` times a step: for a definite A, the one that takes the most energy out of a random
+/// combination of T's columns; for any other 4/3, since D⁻¹A is taken to have a spectral radius of
+/// one.
 Matrix smooth_prolongator(const Exec& exec, const Matrix& A, const Array<double>& inverse_diagonal,
-                          const Matrix& T, double damping, bool is_definite);
+                          const Tentative& tentative, double damping, bool is_definite);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -98,8 +98,8 @@ Matrix field_prolongator(const Exec& exec, const Splitting& splitting, const Fie
   // The ℓ1 sums overestimate the spectral radius of a typical field by about this much.
   constexpr double slack = 1.3;
   return smooth_prolongator(exec, splitting.fields,
-                            diagonal_power(exec, splitting.diagonal, 1, -1, true), T,
-                            damping * slack / overweight, false);
+                            diagonal_power(exec, splitting.diagonal, 1, -1, true),
+                            {std::move(T), {}}, damping * slack / overweight, false);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -62,12 +62,14 @@ Matrix prolongator(const Exec& exec, const Recipe& recipe, const Level& level, c
     return filtered_interpolation(exec, A, recipe.sign, nodes.couplings, aggregates, damping);
   }
   Tentative tentative = fit_near_nullspace(exec, A, aggregates, level.modes);
+  if (is_smoothed) {
+    const Array<double> inverse_diagonal =
+        multiply_blocks(exec, level.scaling.right, level.scaling.left, A.height);
+    tentative.T = smooth_prolongator(exec, A, inverse_diagonal, tentative,
+                                     is_definite ? damping : damping / 2, is_definite);
+  }
   coarse_modes = std::move(tentative.coarse_modes);
-  if (!is_smoothed) return std::move(tentative.T);
-  const Array<double> inverse_diagonal =
-      multiply_blocks(exec, level.scaling.right, level.scaling.left, A.height);
-  return smooth_prolongator(exec, A, inverse_diagonal, tentative.T,
-                            is_definite ? damping : damping / 2, is_definite);
+  return std::move(tentative.T);
 }
 
 }  // namespace

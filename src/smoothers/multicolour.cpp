@@ -1,5 +1,6 @@
 #include "smoothers/multicolour.hpp"
 
+#include "coarsening/couplings.hpp"
 #include "smoothers/colouring.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/filter.hpp"
@@ -59,6 +60,24 @@ Array<double> dilu_inverses(const Exec& exec, const Matrix& A, const Colouring& 
   return inverses;
 }
 
+/// Couplings to other ranks get only a Jacobi step, which may diverge. So each block of E grows by
+/// half of their size, relative to the diagonal block's.
+void allow_for_ghosts(const Exec& exec, const Matrix& A, Array<double>& inverses) {
+  if (A.halo->ghost_count() == 0) return;
+  const Matrix norms = block_norms(exec, A);
+  for_each(exec, "allow for ghosts", A.rows,
+           [n = norms.view(), owned = A.rows, area = A.area(),
+            to = inverses.data()] PLINTHOS_DEVICE(Index i) {
+             double own = 0;
+             double outside = 0;
+             for (Index k = n.begin(i); k < n.end(i); ++k) {
+               own += n.columns[k] == i ? n.values[k] : 0;
+               outside += n.columns[k] >= owned ? n.values[k] : 0;
+             }
+             for (int e = 0; e < area; ++e) to[Size{i} * area + e] /= 1 + ratio(outside, 2 * own);
+           });
+}
+
 template <class V>
 class Multicolour : public Smoother<V> {
  public:
@@ -71,9 +90,10 @@ class Multicolour : public Smoother<V> {
         colouring_(colour_rows(exec, A)),
         step_(exec, A.scalar_rows()) {
     const int size = A.height;
-    const Array<double> inverses = type == SmootherType::dilu
-                                       ? dilu_inverses(exec, A, colouring_)
-                                       : invert_blocks(exec, diagonal_blocks(exec, A), size);
+    Array<double> inverses = type == SmootherType::dilu
+                                 ? dilu_inverses(exec, A, colouring_)
+                                 : invert_blocks(exec, diagonal_blocks(exec, A), size);
+    allow_for_ghosts(exec, A, inverses);
     const Array<double> left = multiply_blocks(exec, scaling.right_inverse, inverses, size);
     scaled_inverses_ = multiply_blocks(exec, left, scaling.left_inverse, size);
     const Index* colour = colouring_.of_row.data();

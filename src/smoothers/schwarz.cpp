@@ -2,50 +2,44 @@
 
 #include <algorithm>
 
+#include "coarsening/near_nullspace.hpp"
 #include "coarsening/pairwise.hpp"
 #include "comm/sums.hpp"
 
 #include "sparse/dense.hpp"
 #include "sparse/filter.hpp"
 #include "sparse/pattern.hpp"
+#include "sparse/product.hpp"
+#include "sparse/regroup.hpp"
 #include "sparse/remote_rows.hpp"
 #include "sparse/transpose.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// Patterns on this rank.
+/// The patches that hold this rank's nodes, some of which other ranks have too.
 struct Patches {
-  Csr owners;  ///< for each node, its patch
-  Csr nodes;   ///< for each patch, its nodes with the overlap, ghosts among them
+  Matrix owners;  ///< for each node, its patch
+  Matrix nodes;   ///< for each of those patches, its nodes with the overlap
   Index largest = 0;
 };
 
-/// For each node itself and its neighbours, or itself alone if those are more than `most`.
-Csr neighbourhoods(const Exec& exec, const Matrix& A, Index most) {
-  Csr near{A.rows, A.column_count, 1, 1, Array<Index>(exec, Size{A.rows} + 1), {}, {}};
-  const CsrView a = A.view();
-  Index* offset = near.offsets.data();
-  for_each(exec, "count", A.rows, [=] PLINTHOS_DEVICE(Index i) {
-    offset[i] = 1 + (a.length(i) > most ? 0 : a.length(i));
+/// For each node its neighbours and itself, or itself alone if those are more than `most`.
+Matrix neighbourhoods(const Exec& exec, const Matrix& norms, Index most) {
+  const Matrix whole = ungroup(exec, norms, true);
+  return filter(exec, whole, [=, a = whole.view()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
+    return a.length(i) <= most || a.columns[k] == i;
   });
-  near.columns = Array<Index>(exec, counts_to_offsets(exec, near.offsets));
-  for_each(exec, "neighbourhoods", A.rows,
-           [=, column = near.columns.data()] PLINTHOS_DEVICE(Index i) {
-             column[offset[i]] = i;
-             for (Index e = 1; e < offset[i + 1] - offset[i]; ++e)
-               column[offset[i] + e] = a.columns[a.begin(i) + e - 1];
-           });
-  return near;
 }
 
-Patches make_patches(const Exec& exec, const Matrix& A, const Csr& near,
-                     const Array<Index>& patch_of_node, Index count) {
-  Patches patches{one_entry_per_row(exec, patch_of_node, A.rows, count, 1, 1), {}, 0};
-  set_zero(exec, patches.owners.values.data(), patches.owners.values.size());
-  patches.nodes = product_pattern(exec, transpose_local(exec, patches.owners, count), near);
+Patches make_patches(const Exec& exec, const Matrix& near, const Aggregates& aggregates) {
+  Patches patches{fit_near_nullspace(exec, near, aggregates, {}).T, {}, 0};
+  patches.nodes = multiply(exec, transpose(exec, patches.owners), near);
+  if (near.comm().size() > 1)
+    patches.nodes = with_ghost_rows(exec, patches.nodes, *aggregates.halo);
   const auto largest = reduce_over_ranks<Largest, 1>(
-      exec, A.comm(), "largest patch", count, [p = patches.nodes.view()] PLINTHOS_DEVICE(Size k) {
+      exec, near.comm(), "largest patch", patches.nodes.rows,
+      [p = patches.nodes.view()] PLINTHOS_DEVICE(Size k) {
         return Values<1>{{static_cast<double>(p.length(static_cast<Index>(k)))}};
       });
   patches.largest = static_cast<Index>(largest.at[0]);
@@ -54,16 +48,17 @@ Patches make_patches(const Exec& exec, const Matrix& A, const Csr& near,
 
 /// Doubles the aggregates for as long as no patch has more than `most` nodes.
 Patches grow_patches(const Exec& exec, const Matrix& A, Index most) {
-  const Csr near = neighbourhoods(exec, A, most - 1);
-  Array<Index> alone(exec, A.rows);
-  for_each(exec, "number", A.rows, [to = alone.data()] PLINTHOS_DEVICE(Index i) { to[i] = i; });
-  Patches patches = make_patches(exec, A, near, alone, A.rows);
   const Matrix norms = block_norms(exec, A);
+  const Matrix near = neighbourhoods(exec, norms, most);
+  Aggregates alone{Array<Index>(exec, A.halo->extended()), A.halo};
+  for_each(exec, "number", A.halo->extended(),
+           [to = alone.of_node.data()] PLINTHOS_DEVICE(Index i) { to[i] = i; });
+  Patches patches = make_patches(exec, near, alone);
   Pairing pairing(exec, norms, two_way_couplings(exec, norms), true);
   for (GlobalIndex count = A.partition.total();;) {
     pairing.merge();
     const Aggregates aggregates = pairing.aggregates();
-    Patches grown = make_patches(exec, A, near, aggregates.of_node, aggregates.halo->extended());
+    Patches grown = make_patches(exec, near, aggregates);
     if (grown.largest > most || aggregates.total() == count) return patches;
     patches = std::move(grown);
     count = aggregates.total();
@@ -97,6 +92,10 @@ struct PatchSolver {
     const int size = a.height;
     const Index* node = patches.columns + patches.begin(patch);
     const int n = patches.length(patch) * size;
+    bool is_needed = false;
+    for (Index k = 0; k < patches.length(patch); ++k)
+      is_needed = is_needed || (node[k] < of_rows.owned && owner[node[k]] == patch);
+    if (!is_needed) return;
     double* dense = work;
     double* inverted = work + n * n;
     for (int e = team.lane; e < n * n; e += team.size) dense[e] = 0;
@@ -123,14 +122,15 @@ struct PatchSolver {
 };
 
 Matrix patch_inverses(const Exec& exec, const Matrix& A, const Patches& patches) {
-  Matrix inverse = A.with(product_pattern(exec, patches.owners, patches.nodes));
+  const Halo& halo = *patches.nodes.halo;
+  Matrix inverse{product_pattern(exec, patches.owners, patches.nodes), A.partition,
+                 patches.nodes.halo};
   inverse.height = inverse.width = A.height;
   inverse.values = Array<double>(exec, Size{inverse.entries()} * A.area());
-  const Matrix extended = with_ghost_rows(exec, A, *A.halo);
-  const PatchSolver solver{
-      extended.view(),       A.halo->numbering(),  extended.halo->numbering(),
-      A.halo->ghost_count(), patches.nodes.view(), patches.owners.columns.data(),
-      inverse.view(),        inverse.values.data()};
+  const Matrix extended = with_ghost_rows(exec, A, halo);
+  const PatchSolver solver{extended.view(),    halo.numbering(),     extended.halo->numbering(),
+                           halo.ghost_count(), patches.nodes.view(), patches.owners.columns.data(),
+                           inverse.view(),     inverse.values.data()};
   const Size n = Size{patches.largest} * A.height;
   const Size share = 2 * n * n + 4 * n + 1;
   const auto batch = static_cast<Index>(

@@ -6,7 +6,7 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Patches are aggregates of one rank's nodes with one layer of overlap, inverted densely. They are
+/// Patches are aggregates of nodes with one layer of overlap, inverted densely. They are
 /// as large as about 10⁹ operations on each rank allow, from 48 to 500 unknowns.
 class Schwarz : public Preconditioner {
  public:

@@ -211,6 +211,12 @@ void Solver::solve_together(const std::vector<Refinement*>& refinements, const P
 void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
                    SolveReport& report) {
   report.notes = std::exchange(notes_, {});
+  // A climb that ended in failure says more about that right-hand side than about the matrix.
+  if (rung_before_failure_ && *rung_before_failure_ != rung_) {
+    rung_ = *rung_before_failure_;
+    is_built_ = false;
+  }
+  rung_before_failure_ = rung_;
   for (int first_iteration = 0;; first_iteration = refinement.monitor().iterations()) {
     Preconditioner& M = preconditioner();
     system.preconditioner = [&M](const double* r, double* z) { M.apply(r, z); };
@@ -228,6 +234,7 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
     if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
     if (!is_stale) fresh_cost_ = last_cost_;
     const bool is_stuck = report.status == Status::stagnation || report.status == Status::breakdown;
+    if (report.converged() || digits > 4) rung_before_failure_.reset();
     if (is_stuck) problem_->refuse_empty_rows(refinement.rhs());
     if (!is_stuck || refinement.is_at_rounding_level()) return;
 

@@ -32,7 +32,7 @@ class Solver {
   /// it.
   void solve_together(const std::vector<Refinement*>& refinements, const PackedMatrix& A,
                       const KrylovOptions& options);
-  /// Goes on from the rung that the last solve ended on.
+  /// Goes on from the rung that the last successful solve ended on.
   void solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
              SolveReport& report);
 
@@ -48,6 +48,7 @@ class Solver {
   Role role_;
   std::vector<Rung> rungs_;
   std::size_t rung_ = 0;
+  std::optional<std::size_t> rung_before_failure_;
   std::unique_ptr<Preconditioner> preconditioner_;
   bool is_built_ = false;           ///< on every rank
   std::vector<std::string> notes_;  ///< for the next report

@@ -2,6 +2,8 @@
 
 #include "comm/sums.hpp"
 #include "exec/primitives.hpp"
+#include "sparse/block_diagonal.hpp"
+#include "sparse/remote_rows.hpp"
 #include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -60,9 +62,15 @@ PLINTHOS_INLINE double scalar_at(const CsrView& a, Index i, int r, Index j, int 
 bool has_skew_couplings(const Exec& exec, const Matrix& A) {
   constexpr int samples = 256;
   constexpr int lanes = 16;
+  const Matrix mirrored = with_ghost_rows(exec, A, *A.halo);
+  const Array<double> owned_diagonal =
+      A.comm().size() > 1 ? diagonal_blocks(exec, A) : Array<double>();
+  const Array<double> diagonals =
+      extend(exec, *A.halo, owned_diagonal, A.area());  // for the ghosts
   const auto sums = reduce_over_ranks<Sum, 2>(
       exec, A.comm(), "sample skew couplings", A.rows > 0 ? samples * lanes : 0,
-      [a = A.view(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
+      [a = A.view(), mirror = mirrored.view(), d = diagonals.data(),
+       rows = A.rows] PLINTHOS_DEVICE(Size t) {
         const auto i = static_cast<Index>(scramble(t / lanes) % rows);
         const auto r = static_cast<int>(t / lanes % a.height);
         const double diagonal = scalar_at(a, i, r, i, r);
@@ -72,9 +80,11 @@ bool has_skew_couplings(const Exec& exec, const Matrix& A) {
           const Index k = a.begin(i) + item / a.width;
           const Index j = a.columns[k];
           const int c = item % a.width;
-          if (j >= rows || j == i) continue;
-          sum += smaller(1.0, skew_coupling(a.block(k)[r * a.width + c], scalar_at(a, j, c, i, r),
-                                            diagonal, scalar_at(a, j, c, j, c)));
+          if (j == i) continue;
+          const double other =
+              j < rows ? scalar_at(a, j, c, j, c) : d[(Size{j} * a.width + c) * a.width + c];
+          sum += smaller(1.0, skew_coupling(a.block(k)[r * a.width + c],
+                                            scalar_at(mirror, j, c, i, r), diagonal, other));
         }
         return Values<2>{{sum, 1.0 / lanes}};
       });

@@ -6,7 +6,9 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-// A stable sort by column leaves each row of the result in the order of A's rows.
+namespace {
+
+/// The first `rows` rows of Aᵀ. A stable sort by column leaves each in the order of A's rows.
 Csr transpose_local(const Exec& exec, const Csr& A, Index rows) {
   Array<Index> keys(exec, A.entries());
   copy_items(exec, keys.data(), A.columns.data(), A.entries());
@@ -34,8 +36,6 @@ Csr transpose_local(const Exec& exec, const Csr& A, Index rows) {
       });
   return T;
 }
-
-namespace {
 
 /// Collective: the entries of other ranks' rows that lie in this rank's columns.
 Entries entries_in_owned_columns(const Exec& exec, const Matrix& A) {

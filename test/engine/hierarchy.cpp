@@ -38,7 +38,7 @@ class Levels : public EngineTest {
 
 TEST_F(Levels, CoarseMatricesAreGalerkinProducts) {
   for (const auto& [spec, family] : {std::pair{"reservoir:9", Family::definite},
-                                     {"elasticity:6", Family::definite},
+                                     {"elasticity:5:length=4", Family::definite},
                                      {"euler:5", Family::nonsymmetric}}) {
     const System system = test::from_gallery(spec);
     const Matrix A = matrix_of(system);
@@ -89,6 +89,21 @@ TEST_F(Levels, TentativeProlongatorsAreOrthonormalAndReproduceTheModes) {
   const Dense forces = dense(A) * B;
   for (Size row = 0; row < forces.rows; ++row) {
     for (int c = 0; c < 6 && row / 3 % 6 > 0; ++c) EXPECT_NEAR(forces(row, c), 0, 1e-12);
+  }
+}
+
+TEST_F(Levels, SmoothedProlongatorsReproduceTheModesWhereTheMatrixAnnihilatesThem) {
+  const System system = test::from_gallery("elasticity:9:decades=4");
+  const Matrix A = matrix_of(system);
+  const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
+  const Hierarchy hierarchy = build(A, recipe(), modes);
+  const Level& coarse = hierarchy.levels[1];
+  const Dense B = dense(modes.values, A.scalar_rows(), 6);
+  const Dense found =
+      dense(hierarchy.levels[0].P) * dense(coarse.modes.values, coarse.A.scalar_rows(), 6);
+  for (Size row = 0; row < B.rows; ++row) {
+    for (int c = 0; c < 6 && row / 3 % 9 > 0; ++c)
+      ASSERT_NEAR(found(row, c), B(row, c), 1e-10) << row;
   }
 }
 

@@ -129,6 +129,17 @@ TEST(Fill, AnisotropyWithALowDropTolerance) {
   expect_lean(outcome, 8, 3);
 }
 
+TEST(Fill, AnisotropicBlocks) {
+  Model model{2 * 13824, {}, 2};
+  for (const Entry& e : laplacian({24, 24, 24}, Boundary::dirichlet, {1, 0.01, 1e-4}).entries) {
+    for (int k = 0; k < 4; ++k)
+      model.add(2 * e.row + k / 2, 2 * e.column + k % 2, (k % 3 == 0 ? 2 : 0.5) * e.value);
+  }
+  const Outcome outcome = solve(model.share());
+  EXPECT_TRUE(is_solved(outcome, 15));
+  expect_lean(outcome, 8, 3.2);
+}
+
 TEST(Fill, ArrowMatrix) {
   for (const int node_size : {1, 2}) {
     for (const double spoke : {1.0, 1e-3}) {
@@ -172,6 +183,13 @@ TEST(NearNullspace, AnyNumberOfModesEvenDependentOnes) {
     system.nullspace = modes_of(system, count);
     EXPECT_TRUE(is_solved(solve(system), most)) << count;
   }
+}
+
+TEST(NearNullspace, AConstantVectorIsTheDefault) {
+  System system = from_gallery("reservoir:12");
+  const Outcome without = solve(system);
+  system.nullspace = {system.matrix.rows(), 1, HostArray<double>(system.matrix.rows(), 0.3)};
+  EXPECT_EQ(solve(system).x, without.x);
 }
 
 TEST(NearNullspace, DistantCoordinatesServeAsWell) {
@@ -258,9 +276,14 @@ TEST(Singular, AnInconsistentSystemEndsUnconverged) {
   const Model model = laplacian({31, 31}, Boundary::neumann);
   std::vector<double> b(model.size);
   b[5] = 1;
-  const Outcome outcome = solve(model.share(b));
+  const auto engine = make_engine();
+  const System inconsistent = model.share(b);
+  const Outcome outcome = solve(*engine, inconsistent);
   EXPECT_FALSE(outcome.report.converged());
   EXPECT_LE(outcome.residual, 1);
+  const Outcome next = solve_again(*engine, model.share());
+  EXPECT_TRUE(is_solved(next, 14));
+  EXPECT_EQ(next.setup.method, "smoothed aggregation");
 }
 
 TEST(Precision, EntriesFarFromOne) {
