@@ -32,7 +32,9 @@ LinearSystem make_system(const SolveCall& call) {
 }
 
 std::string advice(Status status, const Refinement& refinement, const KrylovOptions& options) {
-  if (refinement.is_at_rounding_level()) {
+  // Where there is no solution, x grows until rounding errors hide even a large residual.
+  if (refinement.is_at_rounding_level() &&
+      refinement.residual() < 1e-3 * refinement.monitor().history().front()) {
     return "Rounding errors in b - Ax are as large as the residual: try a larger Convergence "
            "Tolerance.";
   }
@@ -44,7 +46,8 @@ std::string advice(Status status, const Refinement& refinement, const KrylovOpti
     return "Try the solver \"Plinthos\", which chooses the Krylov method, and leave the "
            "Preconditioner's methods at auto.";
   }
-  return "The system may have no solution. If it has, leave the Preconditioner's methods at auto, "
+  return "The system may have no solution. If it has one, leave the Preconditioner's methods at "
+         "auto, "
          "and give the block size and the near-nullspace if there are any.";
 }
 

@@ -178,7 +178,11 @@ const Matrix& Solver::leanest_matrix() const {
              : matrix();
 }
 
-Rung Solver::current_rung(const KrylovOptions& options) const {
+Rung Solver::current_rung(KrylovOptions options) const {
+  if (options_.falls_back && rung_ > 0 && role_ == Role::inside_solver) {
+    options.method = KrylovMethod::automatic;  // the automatic choice has taken over
+    options.restart.reset();
+  }
   const bool is_stale = reused_ != Reuse::none;
   Rung rung = adapt(rungs_[rung_], options, !is_stale && rung_ + 1 == rungs_.size());
   if (is_stale && !must_reuse_ && fresh_cost_ > 0)
@@ -221,15 +225,12 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
     Preconditioner& M = preconditioner();
     system.preconditioner = [&M](const double* r, double* z) { M.apply(r, z); };
     const bool is_stale = reused_ != Reuse::none;
-    KrylovOptions asked = options;
-    if (options_.falls_back && rung_ > 0 && role_ == Role::inside_solver) {
-      asked.method = KrylovMethod::automatic;  // the automatic choice has taken over
-      asked.restart.reset();
-    }
+    const double start =
+        first_iteration == 0 ? refinement.monitor().history().front() : refinement.residual();
     run_rung(refinement, system, current_rung(options), report);
 
     const int iterations = refinement.monitor().iterations();
-    const double start = refinement.monitor().history()[first_iteration];
+
     const double digits = std::log10(start + 1e-300) - std::log10(refinement.residual() + 1e-300);
     if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
     if (!is_stale) fresh_cost_ = last_cost_;

@@ -40,7 +40,7 @@ class Solver {
   /// The first rung from this one that is worth trying, or the number of rungs.
   std::size_t next_rung(std::size_t from, std::optional<Status> failure);
   Reuse choose(Reuse asked) const;
-  Rung current_rung(const KrylovOptions& options) const;
+  Rung current_rung(KrylovOptions options) const;
 
   const Exec& exec_;
   std::unique_ptr<Problem> problem_;

@@ -283,7 +283,7 @@ TEST(Singular, AnInconsistentSystemEndsUnconverged) {
   EXPECT_LE(outcome.residual, 1);
   const Outcome next = solve_again(*engine, model.share());
   EXPECT_TRUE(is_solved(next, 14));
-  EXPECT_EQ(next.setup.method, "smoothed aggregation");
+  EXPECT_EQ(next.setup.method, "smoothed aggregation") << outcome.report << next.report;
 }
 
 TEST(Precision, EntriesFarFromOne) {
