@@ -45,6 +45,8 @@ std::map<std::string, Phase> phases_of(const std::vector<ProfileEntry>& profile,
   }
   phases["packing"].bytes += bytes_of(levels[0], 8, 4) + bytes_of(levels[0], 8, 2);
 
+  // Other methods run Krylov steps on coarse levels too, and the profile does not tell them apart.
+  const bool has_one_krylov_matrix = setup.method == "smoothed aggregation";
   const std::string smoothing = "solve/smoothing ";
   for (const ProfileEntry& entry : profile) {
     const int products = entry.kernel == "product" ? entry.calls : 0;
@@ -55,7 +57,7 @@ std::map<std::string, Phase> phases_of(const std::vector<ProfileEntry>& profile,
     if (entry.phase.rfind(smoothing, 0) == 0) {
       const int l = std::stoi(entry.phase.substr(smoothing.size()));
       add(l == 0 ? "finest" : "coarse", products * bytes_of(levels.at(l), narrow, 2, 3 * 4));
-    } else if (entry.phase == "solve" && products > 0) {
+    } else if (entry.phase == "solve" && products > 0 && has_one_krylov_matrix) {
       add("product", products * bytes_of(levels[0], 8, 2, 2 * 8));
     }
     for (const char* name : {"aggregation", "transfers", "galerkin", "packing"}) {

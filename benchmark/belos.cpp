@@ -21,7 +21,7 @@ Teuchos::ParameterList list_for(const Trial& trial, const TpetraSystem& system) 
   Teuchos::ParameterList list;
   if (trial.arguments.has("backend")) list.set("Backend", trial.arguments.value("backend"));
   Teuchos::ParameterList& amg = list.sublist("Preconditioner");
-  amg.set("number of equations", trial.system.matrix.block_size);
+  amg.set("number of equations", system.blocks->getBlockDimension());
   Teuchos::ParameterList& data = amg.sublist("user data");
   if (!system.coordinates.is_null()) data.set("Coordinates", system.coordinates);
   if (!system.nullspace.is_null()) data.set("Nullspace", system.nullspace);
