@@ -130,9 +130,9 @@ void compare(const Trial& trial) {
 Study study() {
   return {"muelu",
           "Times the host back end and Belos's CG with MueLu on definite problems.",
-          {"poisson7:64", "poisson27:56", "rotated:512", "reservoir:64", "tetrahedra:56",
-           "elasticity:32", "coupled:32:block=4", "mesh_diffusion:3:file=sfepy_cube_cylinder.mesh",
-           "mesh_elasticity:2:file=sfepy_wheelset.vtk"},
+          {"poisson7:48", "poisson27:40", "rotated:320", "reservoir:48", "tetrahedra:40",
+           "elasticity:24", "coupled:24:block=4", "mesh_diffusion:2:file=sfepy_cube_cylinder.mesh",
+           "mesh_elasticity:1:file=sfepy_cube_cylinder.mesh"},
           {"case", "setup ms", "solve ms", "iters", "MueLu setup ms", "solve ms", "iters", "ratio",
            "smoother, drop tol"},
           compare,
