@@ -24,22 +24,22 @@ Array<double> restrict_mass(const Exec& exec, const Matrix& R, const Array<doubl
                             bool sums_to_one) {
   const Array<double> fine_mass = extend(exec, *R.halo, mass, R.width);
   Array<double> coarse_mass(exec, R.scalar_rows());
-  for_each_lane(exec, "restrict mass", R.rows, R.row_lanes(),
+  const auto rows = static_cast<Index>(R.scalar_rows());
+  for_each_lane(exec, "restrict mass", rows, lanes_for(rows, R.mean_length(), 4),
                 [=, m = R.view(), fine = fine_mass.data(),
-                 coarse = coarse_mass.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                 coarse = coarse_mass.data()] PLINTHOS_DEVICE(Index row, Group group) {
+                  const Index i = row / m.height;
                   const Index end = m.end(i);
-                  for (int r = 0; r < m.height; ++r) {
-                    double sum = 0;
-                    for (Index k = m.begin(i) + group.lane; k < end; k += group.size) {
-                      for (int c = 0; c < m.width; ++c) {
-                        const double share = fabs(m.block(k)[r * m.width + c]);
-                        sum += (sums_to_one ? share : square(share)) *
-                               fine[Size{m.columns[k]} * m.width + c];
-                      }
+                  double sum = 0;
+                  for (Index k = m.begin(i) + group.lane; k < end; k += group.size) {
+                    for (int c = 0; c < m.width; ++c) {
+                      const double share = fabs(m.block(k)[row % m.height * m.width + c]);
+                      sum += (sums_to_one ? share : square(share)) *
+                             fine[Size{m.columns[k]} * m.width + c];
                     }
-                    sum = group.sum(sum);
-                    if (group.lane == 0) coarse[Size{i} * m.height + r] = sum;
                   }
+                  sum = group.sum(sum);
+                  if (group.lane == 0) coarse[row] = sum;
                 });
   return coarse_mass;
 }

@@ -9,9 +9,6 @@
 #include "exec/cuda_state.hpp"
 #include "exec/error.hpp"
 #include "exec/math.hpp"
-#include "exec/threads.hpp"
-
-#define PLINTHOS_CUDA(call, ...) check(call(__VA_ARGS__), #call)
 
 namespace plinthos::on_cuda {
 namespace {
@@ -33,22 +30,22 @@ int choose_device(int rank_in_node) {
   return device;
 }
 
-/// The pool keeps freed memory for the next setup, and returns it with the GPU's last solver.
-std::shared_ptr<CUmemPoolHandle_st> shared_pool(int device) {
+std::shared_ptr<Device> shared_device(int device) {
   static std::mutex mutex;
-  static std::map<int, std::weak_ptr<CUmemPoolHandle_st>> pools;
+  static std::map<int, std::weak_ptr<Device>> devices;
   const std::lock_guard lock(mutex);
-  if (auto pool = pools[device].lock()) return pool;
+  if (auto known = devices[device].lock()) return known;
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, device};
   cudaMemPool_t handle = nullptr;
   PLINTHOS_CUDA(cudaMemPoolCreate, &handle, &properties);
-  std::shared_ptr<CUmemPoolHandle_st> pool(handle, cudaMemPoolDestroy);
+  auto shared = std::make_shared<Device>();
+  shared->pool.reset(handle, cudaMemPoolDestroy);
   std::uint64_t keep_all = UINT64_MAX;
   PLINTHOS_CUDA(cudaMemPoolSetAttribute, handle, cudaMemPoolAttrReleaseThreshold, &keep_all);
-  pools[device] = pool;
-  return pool;
+  devices[device] = shared;
+  return shared;
 }
 
 cudaPointerAttributes attributes_of(const void* memory) {
@@ -57,46 +54,8 @@ cudaPointerAttributes attributes_of(const void* memory) {
   return attributes;
 }
 
-void copy_on_threads(char* to, const char* from, Size bytes) {
-  for_each_chunk(bytes, Size{2} << 20,
-                 [=](Size begin, Size end) { std::memcpy(to + begin, from + begin, end - begin); });
-}
-
-// The driver moves pageable memory at a sixth of the bus's speed. So host threads fill or drain one
-// half of a pinned buffer while the other half crosses the bus.
-constexpr Size small_copy = Size{64} << 10;
-constexpr Size large_copy = Size{8} << 20;
-constexpr Size staging_half = Size{16} << 20;
-
-char* staging_for(Exec::State& state, Size bytes) {
-  if (state.staging_bytes < bytes) {
-    state.staging = Exec::allocate_pinned(bytes);
-    state.staging_bytes = bytes;
-  }
-  return state.staging.get();
-}
-
-void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload) {
-  Exec::State& state = exec.state();
-  char* staging = staging_for(state, 2 * staging_half);
-  const Size pieces = divide_up(bytes, staging_half);
-  const auto start = [&](Size k) { return k * staging_half; };
-  const auto length = [&](Size k) { return smaller(staging_half, bytes - start(k)); };
-  const auto half = [&](Size k) { return staging + start(k % 2); };
-  const auto send = [&](Size k) {
-    exec.queue_copy(is_upload ? to + start(k) : half(k), is_upload ? half(k) : from + start(k),
-                    length(k));
-    PLINTHOS_CUDA(cudaEventRecord, state.events[k % 2].get(), state.stream.get());
-  };
-  if (!is_upload) send(0);
-  for (Size k = 0; k < pieces; ++k) {
-    if (!is_upload && k + 1 < pieces) send(k + 1);
-    PLINTHOS_CUDA(cudaEventSynchronize, state.events[k % 2].get());
-    copy_on_threads(is_upload ? half(k) : to + start(k), is_upload ? from + start(k) : half(k),
-                    length(k));
-    if (is_upload) send(k);
-  }
-}
+constexpr Size small_copy = Size{16} << 10;
+constexpr Size large_copy = Size{4} << 20;
 
 }  // namespace
 
@@ -104,6 +63,12 @@ void check(cudaError_t code, const char* what) {
   if (code == cudaSuccess) return;
   cudaGetLastError();
   throw Error(text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
+}
+
+Event make_event() {
+  cudaEvent_t handle = nullptr;
+  PLINTHOS_CUDA(cudaEventCreate, &handle);
+  return {handle, cudaEventDestroy};
 }
 
 Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
@@ -114,15 +79,12 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
   PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock,
                 state.device);
   state.shared_bytes = shared_bytes;
-  state.pool = shared_pool(state.device);
+  state.shared = shared_device(state.device);
   cudaStream_t stream = nullptr;
   PLINTHOS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
   state.stream.reset(stream, cudaStreamDestroy);
-  for (auto& event : state.events) {
-    cudaEvent_t handle = nullptr;
-    PLINTHOS_CUDA(cudaEventCreate, &handle);
-    event.reset(handle, cudaEventDestroy);
-  }
+  for (Event& event : state.events) event = make_event();
+  state.mailbox = allocate_pinned(small_copy);
   double* partial = nullptr;
   PLINTHOS_CUDA(cudaMalloc, &partial,
                 (1 + most_reduction_blocks * most_reduction_values) * sizeof(double));
@@ -152,7 +114,7 @@ void Exec::wait() const {
 void* Exec::try_allocate(Size bytes) const {
   void* memory = nullptr;
   const cudaError_t code =
-      cudaMallocFromPoolAsync(&memory, bytes, state_->pool.get(), state_->stream.get());
+      cudaMallocFromPoolAsync(&memory, bytes, state_->shared->pool.get(), state_->stream.get());
   if (code == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     return nullptr;
@@ -180,10 +142,9 @@ void Exec::copy(void* to, const void* from, Size bytes) const {
   if (bytes == 0) return;
   const bool to_pageable = attributes_of(to).type == cudaMemoryTypeUnregistered;
   if (bytes <= small_copy && to_pageable) {
-    char* staging = staging_for(*state_, small_copy);
-    queue_copy(staging, from, bytes);
+    queue_copy(state_->mailbox.get(), from, bytes);
     wait();
-    std::memcpy(to, staging, bytes);
+    std::memcpy(to, state_->mailbox.get(), bytes);
     return;
   }
   if (bytes >= large_copy &&

@@ -3,7 +3,11 @@
 
 #include <cuda_runtime.h>
 
+#include <mutex>
+
 #include "exec/exec.hpp"
+
+#define PLINTHOS_CUDA(call, ...) check(call(__VA_ARGS__), #call)
 
 namespace plinthos::on_cuda {
 
@@ -15,16 +19,29 @@ void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParam
 constexpr int most_reduction_blocks = 4096;
 constexpr int most_reduction_values = 16;
 
+using Event = std::shared_ptr<CUevent_st>;
+Event make_event();
+
+/// What the execution spaces on one GPU share, since it is slow to make. It goes with the last.
+struct Device {
+  std::shared_ptr<CUmemPoolHandle_st> pool;  ///< keeps freed memory for the next setup
+  std::mutex staging_mutex;
+  std::shared_ptr<char> staging;  ///< pinned, for large copies from and to pageable memory
+  std::vector<Event> staging_events;
+};
+
+/// Copies between pageable memory and the GPU, and waits.
+void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload);
+
 struct Exec::State {
   int device = 0;
   Size shared_bytes = 0;  ///< the most that a block can have
-  std::shared_ptr<CUmemPoolHandle_st> pool;
+  std::shared_ptr<Device> shared;
   std::shared_ptr<CUstream_st> stream;
-  std::shared_ptr<CUevent_st> events[2];
-  std::shared_ptr<char> staging;  ///< pinned, for copies from and to pageable memory
-  Size staging_bytes = 0;
+  Event events[2];
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
+  std::shared_ptr<char> mailbox;            ///< pinned, for small downloads
   std::shared_ptr<double> partial_results;  ///< of a reduction's blocks, after their counter
 };
 

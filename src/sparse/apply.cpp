@@ -8,8 +8,34 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// A group takes one block row of one of the vectors' K columns.
-template <class S, class V, int H, int W, int K>
+/// Neighbouring columns of a batch, which one instruction loads.
+template <class V>
+struct alignas(16) Four {
+  V at[4];
+
+  PLINTHOS_INLINE Four& operator+=(const Four& other) {
+    PLINTHOS_UNROLL
+    for (int c = 0; c < 4; ++c) at[c] += other.at[c];
+    return *this;
+  }
+  friend PLINTHOS_INLINE Four operator*(V factor, const Four& x) {
+    return {{factor * x.at[0], factor * x.at[1], factor * x.at[2], factor * x.at[3]}};
+  }
+};
+
+template <class V>
+PLINTHOS_INLINE V sum_of(const Group& group, V mine) {
+  return group.sum(mine);
+}
+
+template <class V>
+PLINTHOS_INLINE Four<V> sum_of(const Group& group, const Four<V>& x) {
+  return {{group.sum(x.at[0]), group.sum(x.at[1]), group.sum(x.at[2]), group.sum(x.at[3])}};
+}
+
+/// The vectors have K items of type X for each unknown. A group takes one of them, for one block
+/// row.
+template <class S, class V, class X, int H, int W, int K>
 struct PartProduct {
   /// The scalar rows that one walk along a block row sums.
   static constexpr int strip = H > 0 ? H : 4;
@@ -22,14 +48,14 @@ struct PartProduct {
   const Index* __restrict__ first_columns;
   Index leap;
   const S* __restrict__ values;
-  const V* __restrict__ x;
-  V* y;
+  const X* __restrict__ x;
+  X* y;
   Update<V> update;
 
   static PLINTHOS_INLINE V widen(S value) { return static_cast<V>(static_cast<Wide>(value)); }
 
-  PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, const V* __restrict__ in,
-                                   V& sum) const {
+  PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, const X* __restrict__ in,
+                                   X& sum) const {
     constexpr int batch = is_gpu ? 8 : 1;  // loads in flight
     for (Index first = mine.begin; first < mine.end; first += batch * mine.step) {
       Index column[batch];
@@ -42,12 +68,12 @@ struct PartProduct {
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u)
-        sum += widen(value[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : 0);
+        sum += widen(value[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : X{});
     }
   }
 
-  PLINTHOS_INLINE void add_stepped(const LaneEntries& mine, const V* __restrict__ in, Index column,
-                                   V& sum) const {
+  PLINTHOS_INLINE void add_stepped(const LaneEntries& mine, const X* __restrict__ in, Index column,
+                                   X& sum) const {
     constexpr int batch = is_gpu ? 8 : 1;
     const auto* entries = reinterpret_cast<const SteppedEntry*>(values);
     for (Index first = mine.begin; first < mine.end; first += batch * Layout::slice_lanes) {
@@ -66,17 +92,17 @@ struct PartProduct {
   }
 
   template <int Spacing>
-  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, const V* __restrict__ in, int top,
-                                  V (&sums)[strip]) const {
+  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, const X* __restrict__ in, int top,
+                                  X (&sums)[strip]) const {
     Index next = mine.begin < mine.end ? columns[mine.begin] : -1;
     // Padding comes last, and reading one column ahead lets the block's loads start with x's.
     for (Index k = mine.begin; next >= 0; k += mine.step) {
-      const V* node = in + Size{next} * (width * K);
+      const X* node = in + Size{next} * (width * K);
       next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
       const S* block = values + mine.first_value(k, height * width) + top * width * Spacing;
       PLINTHOS_UNROLL
       for (int c = 0; c < width; ++c) {
-        const V factor = node[c * K];
+        const X factor = node[c * K];
         PLINTHOS_UNROLL
         for (int r = 0; r < strip; ++r) {
           if (top + r < height) sums[r] += widen(block[(r * width + c) * Spacing]) * factor;
@@ -106,18 +132,20 @@ struct PartProduct {
 
   PLINTHOS_INLINE void operator()(Index item, Group group) const {
     const Index row = item / K;
-    const V* in = x + item % K;
+    const X* in = x + item % K;
     const LaneEntries mine = layout.entries(row, group.lane, group.size);
     for (int top = 0; top < height; top += strip) {
       const Size first = (Size{layout.matrix_row(row)} * height + top) * K + item % K;
-      V rest[strip] = {};
+      X rest[strip] = {};
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         if (group.lane > 0 || top + r >= height) continue;
-        if (update.u != nullptr) rest[r] = update.u_weight * update.u[first + r * K];
-        if (update.v != nullptr) rest[r] += update.v_weight * update.v[first + r * K];
+        if (update.u != nullptr)
+          rest[r] = update.u_weight * reinterpret_cast<const X*>(update.u)[first + r * K];
+        if (update.v != nullptr)
+          rest[r] += update.v_weight * reinterpret_cast<const X*>(update.v)[first + r * K];
       }
-      V sums[strip] = {};
+      X sums[strip] = {};
       if (std::is_same_v<S, Half> && H * W == 1 && first_columns != nullptr) {
         add_stepped(mine, in, first_columns[Size{row} * group.size + group.lane], sums[0]);
       } else if (H * W == 1) {
@@ -129,27 +157,27 @@ struct PartProduct {
       }
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
-        const V sum = group.sum(sums[r]);
-        if (group.lane == 0 && top + r < height) y[first + r * K] = update.gain * sum + rest[r];
+        rest[r] += update.gain * sum_of(group, sums[r]);
+        if (group.lane == 0 && top + r < height) y[first + r * K] = rest[r];
       }
     }
   }
 };
 
-template <class S, int K, class V, int H, int W>
+template <class S, class X, int K, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const Update<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  const PartProduct<S, V, H, W, K> product{height,
-                                           width,
-                                           part.layout(),
-                                           part.columns.data(),
-                                           part.first_columns.data(),
-                                           part.leap,
-                                           values,
-                                           x,
-                                           y,
-                                           update};
+  const PartProduct<S, V, X, H, W, K> product{height,
+                                              width,
+                                              part.layout(),
+                                              part.columns.data(),
+                                              part.first_columns.data(),
+                                              part.leap,
+                                              values,
+                                              reinterpret_cast<const X*>(x),
+                                              reinterpret_cast<X*>(y),
+                                              update};
   // Its padding multiplies a real entry of x by zero, which is exact only in a cycle's finite
   // vectors.
   if constexpr (!is_gpu && H * W * K == 1 && std::is_same_v<S, float>) {
@@ -169,8 +197,8 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
     if constexpr (sizeof(S) <= sizeof(V)) {
       with_shape(
           [&](auto height, auto width) {
-            if (columns == 1) return run<S, 1>(exec, part, height, width, x, y, update);
-            run<S, batch_columns>(exec, part, height, width, x, y, update);
+            if (columns == 1) return run<S, V, 1>(exec, part, height, width, x, y, update);
+            run<S, Four<V>, batch_columns / 4>(exec, part, height, width, x, y, update);
           },
           BlockShapes{}, A.height, A.width);
     } else {

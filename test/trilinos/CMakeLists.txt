@@ -27,5 +27,5 @@ target_link_libraries(write_parameter_docs PRIVATE plinthos)
 add_custom_target(parameter_docs
                   COMMAND write_parameter_docs > ${PROJECT_SOURCE_DIR}/docs/parameters.md)
 
-add_test(NAME docs_code COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}
+add_test(NAME docs_code COMMAND cmake -DROOT=${PROJECT_SOURCE_DIR}
                                 -P ${CMAKE_CURRENT_SOURCE_DIR}/check_docs.cmake)
