@@ -91,5 +91,6 @@ Study study() {
 }  // namespace plinthos::benchmark
 
 int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos;
   return plinthos::benchmark::run(plinthos::benchmark::study(), argc, argv);
 }

@@ -144,5 +144,6 @@ Study study() {
 }  // namespace plinthos::benchmark
 
 int main(int argc, char** argv) {
+  const Kokkos::ScopeGuard kokkos;  // Belos 16 frees its cache of vectors when Kokkos ends
   return plinthos::benchmark::run(plinthos::benchmark::study(), argc, argv);
 }

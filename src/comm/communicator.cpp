@@ -76,7 +76,24 @@ Communicator::~Communicator() {
 
 bool Communicator::is_cuda_aware() {
 #if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
-  return mpi_is_running() && MPIX_Query_cuda_support() != 0;
+  if (!mpi_is_running() || MPIX_Query_cuda_support() == 0) return false;
+  // Open MPI 4 answers for how it was built, even where this setting has switched the support off.
+  static const bool is_switched_on = [] {
+    bool is_on = true;
+    int provided = 0;
+    int index = 0;
+    int count = 0;
+    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
+    check(MPI_T_init_thread(MPI_THREAD_SINGLE, &provided), "MPI_T_init_thread");
+    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS) {
+      check(MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count), "MPI_T_cvar_handle_alloc");
+      check(MPI_T_cvar_read(handle, &is_on), "MPI_T_cvar_read");
+      check(MPI_T_cvar_handle_free(&handle), "MPI_T_cvar_handle_free");
+    }
+    check(MPI_T_finalize(), "MPI_T_finalize");
+    return is_on;
+  }();
+  return is_switched_on;
 #else
   return false;
 #endif

@@ -52,8 +52,9 @@ CycleLevels<V> pack_levels(const Exec& exec, Hierarchy& hierarchy, const Recipe&
     level.size = source.A.scalar_rows();
     if (l + 1 < count) {
       const Scaling& coarse = hierarchy.levels[l + 1].scaling;
-      level.R =
-          pack(exec, std::exchange(source.R, {}), storage, {&coarse.left, &scaling.left_inverse});
+      level.R = pack(exec, source.R, storage, {&coarse.left, &scaling.left_inverse});
+      // Re-setup can transpose P again. Only for the wide blocks of a near-nullspace is that slow.
+      if (source.modes.count == 0) source.R = {};
       level.P = pack(exec, source.P, storage, {&scaling.right_inverse, &coarse.right});
     }
     if (l + 1 < count || !hierarchy.ends_dense) {

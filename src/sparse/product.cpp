@@ -31,9 +31,6 @@ PLINTHOS_INLINE Index position_of(Index column, const Index* columns, Index leng
 
 template <int H, int K, int W>
 struct RowProduct {
-  /// The columns of a block that a lane takes: 0, for all, on the host. Two share the loads of A.
-  static constexpr int lane_columns = !is_gpu ? 0 : W > 2 && W % 2 == 0 ? 2 : 1;
-
   Extent<H> height;
   Extent<K> inner;
   Extent<W> width;
@@ -68,21 +65,30 @@ struct RowProduct {
       const Index begin = lower_bound(b.columns, b.begin(inner_row), end, columns[0]);
       return pair_of(begin, lower_bound(b.columns, begin, end, columns[length - 1] + 1));
     };
-    walk_product(group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of,
-                 [&](Index k, Pair<Index, Index> span) {
-                   const int columns_at_once = lane_columns > 0 ? lane_columns : int{width};
-                   const Index items = (span.second - span.first) * width;
-                   for (Index item = group.lane * columns_at_once; item < items;
-                        item += group.size * columns_at_once) {
-                     const Index entry = span.first + item / width;
-                     const int first = is_gpu ? item % width : 0;
-                     const double* right = b.values + Size{entry} * (inner * width);
-                     double* sum =
-                         sums + Size{position_of(b.columns[entry], columns, length)} * area;
-                     add_columns<lane_columns>(a.values + Size{k} * (height * inner), right + first,
-                                               sum + first);
-                   }
-                 });
+    // The steps wait for each other, so each asks for the next one's blocks.
+    const auto ahead = [&](Index k, Pair<Index, Index> span) {
+      constexpr int line = 16;
+      if (span.first == span.second) return;
+      const int last = (span.second - span.first) * inner * width - 1;
+      prefetch(b.block(span.first) + smaller(group.lane * line, last));
+      prefetch(a.block(k) + smaller(group.lane * line, height * inner - 1));
+      prefetch(b.columns + span.first);
+    };
+    walk_product<is_gpu && H * W != 1>(
+        group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of, ahead,
+        [&](Index k, Pair<Index, Index> span) {
+          // A GPU's lane takes one column of a block, and a host thread all of them.
+          const int columns_at_once = is_gpu ? 1 : int{width};
+          const Index items = (span.second - span.first) * width;
+          for (Index item = group.lane; item < items; item += group.size * columns_at_once) {
+            const Index entry = span.first + item / width;
+            const int first = is_gpu ? item % width : 0;
+            const double* right = b.values + Size{entry} * (inner * width);
+            double* sum = sums + Size{position_of(b.columns[entry], columns, length)} * area;
+            add_columns<is_gpu ? 1 : 0>(a.values + Size{k} * (height * inner), right + first,
+                                        sum + first);
+          }
+        });
   }
 };
 
@@ -103,9 +109,8 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
   const Size entry_bytes = area * Size{sizeof(double)} + Size{sizeof(Index)};
   const double usual =
       smaller<double>(C.column_count, (C.rows < 4096 ? 4 : 1.7) * C.mean_length()) / parts + 2;
-  const int lanes =
-      std::max(lanes_for(C.rows, B.mean_length() * B.width / larger(product.lane_columns, 1), 1),
-               lanes_for(usual * entry_bytes, 256));
+  const int lanes = std::max(lanes_for(C.rows, B.mean_length() * B.width, 1),
+                             lanes_for(usual * entry_bytes, 256));
   const auto capacity =
       static_cast<Index>(is_gpu ? std::min<double>(usual, 40000 / entry_bytes) : 0);
   for_each_lane(exec, "product values", C.rows * parts, lanes, capacity * entry_bytes,
