@@ -89,7 +89,7 @@ void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, con
       make_transfers(exec, recipe, number, level, next.modes);
       level.half_product = {};
       next.A = {};
-    } else if (!hierarchy.is_imported) {
+    } else if (!level.R.halo) {
       level.R = restriction(exec, recipe, level);
     }
     galerkin_product(exec, level, next, recipe);
