@@ -93,10 +93,6 @@ struct Team {
   }
 };
 
-PLINTHOS_INLINE void prefetch(const void* global_memory) {
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(global_memory));
-}
-
 PLINTHOS_INLINE Index atomic_add(Index* total, Index more) {
   return atomicAdd(total, more);
 }

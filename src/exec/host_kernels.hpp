@@ -10,10 +10,6 @@
 
 namespace plinthos::on_host {
 
-inline void prefetch(const void* memory) {
-  __builtin_prefetch(memory);
-}
-
 inline Index atomic_add(Index* total, Index more) {  // NOLINT(readability-non-const-parameter)
   return __atomic_fetch_add(total, more, __ATOMIC_RELAXED);
 }

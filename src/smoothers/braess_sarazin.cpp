@@ -7,7 +7,9 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr int schur_steps = 4;
+/// Their reciprocals are about Chebyshev's points for the scaled S, whose spectrum ends at 1.5. The
+/// weight of one also solves the rows of D exactly.
+const std::vector<double> schur_weights{1 / 1.4, 1 / 0.28, 1, 1 / 0.6};
 
 /// [0 0; B 0], and the columns of the fixed unknowns
 Matrix lower_block(const Exec& exec, const Matrix& A, const Kind* kind) {
@@ -38,7 +40,7 @@ class BraessSarazin : public Smoother<V> {
                 const Splitting& splitting, const Scaling& scaling, Sweeps sweeps)
       : A_(packed),
         sweeps_(sweeps),
-        weights_(schur_steps, 1),
+
         rhs_(exec, A.rows),
         inner_(exec, A.rows) {
     const Kind* kind = fields.kinds.data();
@@ -57,7 +59,7 @@ class BraessSarazin : public Smoother<V> {
       if (!iterate.is_zero) apply<V>(exec, A_, iterate.x, iterate.spare, {-1, 1, b});
       apply<V>(exec, lower_, r, rhs_.data(), {-1, 1, r});
       Iterate<V> inner{inner_.data(), iterate.spare};
-      richardson(exec, middle_, rhs_.size(), weights_, rhs_.data(), inner);
+      richardson(exec, middle_, rhs_.size(), schur_weights, rhs_.data(), inner);
       apply<V>(exec, upper_inverse_, inner.x, iterate.x,
                {1, 1, iterate.is_zero ? nullptr : iterate.x});
       iterate.is_zero = false;
@@ -67,7 +69,7 @@ class BraessSarazin : public Smoother<V> {
  private:
   const PackedMatrix& A_;
   Sweeps sweeps_;
-  std::vector<double> weights_;
+
   PackedMatrix lower_;
   PackedMatrix middle_;
   PackedMatrix upper_inverse_;

@@ -65,17 +65,8 @@ struct RowProduct {
       const Index begin = lower_bound(b.columns, b.begin(inner_row), end, columns[0]);
       return pair_of(begin, lower_bound(b.columns, begin, end, columns[length - 1] + 1));
     };
-    // The steps wait for each other, so each asks for the next one's blocks.
-    const auto ahead = [&](Index k, Pair<Index, Index> span) {
-      constexpr int line = 16;
-      if (span.first == span.second) return;
-      const int last = (span.second - span.first) * inner * width - 1;
-      prefetch(b.block(span.first) + smaller(group.lane * line, last));
-      prefetch(a.block(k) + smaller(group.lane * line, height * inner - 1));
-      prefetch(b.columns + span.first);
-    };
-    walk_product<is_gpu && H * W != 1>(
-        group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of, ahead,
+    walk_product(
+        group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of,
         [&](Index k, Pair<Index, Index> span) {
           // A GPU's lane takes one column of a block, and a host thread all of them.
           const int columns_at_once = is_gpu ? 1 : int{width};

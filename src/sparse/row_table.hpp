@@ -112,18 +112,17 @@ class RowTable {
 
   PLINTHOS_INLINE void add_products(const CsrView& a, const CsrView& b, Index row) {
     const auto span_of = [&](Index inner) { return fits_ ? b.span(inner) : Pair<Index, Index>{}; };
-    walk_product<false>(
-        group_, a, a.begin(row), a.end(row), span_of, [](Index, Pair<Index, Index>) {},
-        [&](Index k, Pair<Index, Index> span) {
-          for (Index e = span.first + group_.lane; group_.any_in_warp(e < span.second);
-               e += group_.size) {
-            const bool has_entry = e < span.second;
-            const double left = has_entry ? a.values[k] : 0;
-            const double right = has_entry ? b.values[e] : 0;
-            const Index slot = insert(has_entry ? b.columns[e] : vacant);
-            if (slot >= 0) sums_[slot] += left * right;
-          }
-        });
+    walk_product(group_, a, a.begin(row), a.end(row), span_of,
+                 [&](Index k, Pair<Index, Index> span) {
+                   for (Index e = span.first + group_.lane; group_.any_in_warp(e < span.second);
+                        e += group_.size) {
+                     const bool has_entry = e < span.second;
+                     const double left = has_entry ? a.values[k] : 0;
+                     const double right = has_entry ? b.values[e] : 0;
+                     const Index slot = insert(has_entry ? b.columns[e] : vacant);
+                     if (slot >= 0) sums_[slot] += left * right;
+                   }
+                 });
   }
 
   const Group& group_;

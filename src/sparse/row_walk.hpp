@@ -8,20 +8,16 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// How a group of lanes walks one row of A·B. It takes the entries [begin, end) of A in turn, and
 /// calls step(k, span) with the span of B's entries that span_of(A's column) gives. Within a step
 /// no two of those share a column, and the steps are in order: sums need no atomics, and repeat.
-/// If it `LooksAhead`, it first shows most steps' successors to ahead(k, span).
-template <bool LooksAhead, class SpanOf, class Ahead, class Step>
+template <class SpanOf, class Step>
 PLINTHOS_INLINE void walk_product(const Group& group, const CsrView& a, Index begin, Index end,
-                                  const SpanOf& span_of, const Ahead& ahead, const Step& step) {
+                                  const SpanOf& span_of, const Step& step) {
   for (Index first = begin; group.any_in_warp(first < end); first += group.size) {
     // Each lane looks up one span, so that these loads are in flight together.
     const Pair<Index, Index> mine =
         first + group.lane < end ? span_of(a.columns[first + group.lane]) : Pair<Index, Index>{};
-    const auto span_at = [&](int lane) {
-      return pair_of(group.from_lane(mine.first, lane), group.from_lane(mine.second, lane));
-    };
     for (int turn = 0; turn < group.size && group.any_in_warp(first + turn < end); ++turn) {
-      if (LooksAhead && turn + 1 < group.size) ahead(first + turn + 1, span_at(turn + 1));
-      step(first + turn, span_at(turn));
+      step(first + turn,
+           pair_of(group.from_lane(mine.first, turn), group.from_lane(mine.second, turn)));
       group.sync();
     }
   }
