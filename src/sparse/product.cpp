@@ -103,7 +103,7 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
   const int lanes = std::max(lanes_for(C.rows, B.mean_length() * B.width, 1),
                              lanes_for(usual * entry_bytes, 256));
   const auto capacity =
-      static_cast<Index>(is_gpu ? std::min<double>(usual, 40000 / entry_bytes) : 0);
+      static_cast<Index>(is_gpu ? std::min(static_cast<Size>(usual), 40000 / entry_bytes) : 0);
   for_each_lane(exec, "product values", C.rows * parts, lanes, capacity * entry_bytes,
                 [=, c = C.view(), values = C.values.data()] PLINTHOS_DEVICE(Index item, Group group,
                                                                             void* scratch) {

@@ -206,9 +206,10 @@ System truss(int nx, int ny, double vertical_stiffness) {
       if (i % nx + dx >= nx || i / nx + dy < 0 || i / nx + dy >= ny) continue;
       const int ends[] = {2 * i, 2 * i + 1, 2 * (i + dx + nx * dy), 2 * (i + dx + nx * dy) + 1};
       const int strain[] = {-dx, -dy, dx, dy};
-      for (int e = 0; e < 16; ++e)
-        model.add(ends[e / 4], ends[e % 4],
-                  (dx == 0 ? vertical_stiffness : 1) * strain[e / 4] * strain[e % 4]);
+      for (int r = 0; r < 4; ++r) {
+        for (int c = 0; c < 4; ++c)
+          model.add(ends[r], ends[c], (dx == 0 ? vertical_stiffness : 1) * strain[r] * strain[c]);
+      }
     }
   }
   const auto is_held = [=](GlobalIndex unknown) { return unknown == 1 || unknown % (2 * nx) == 0; };
