@@ -2,22 +2,16 @@
 
 #include <BelosSolverFactory_Tpetra.hpp>
 
+#include "trilinos/array_input.hpp"
+
 namespace plinthos::benchmark {
 
 TpetraSystem::TpetraSystem(const Trial& trial) {
   const HostMatrix& A = trial.system.matrix;
-  Plinthos::BlockCrsArrays arrays;
-  arrays.comm = MPI_COMM_WORLD;
-  arrays.blockSize = A.block_size;
-  arrays.numRows = A.rows();
-  arrays.numBlocks = A.offsets.back();
-  arrays.rowOffsets = A.offsets.data();
-  arrays.columns = A.columns.data();
-  arrays.values = A.values.data();
   Teuchos::ParameterList list;
   list.set("Backend", "host");
   list.set("number of equations", trial.options.preconditioner.block_size.value_or(A.block_size));
-  blocks = Teuchos::rcp(new Plinthos::BlockCrsOperator<>(arrays, list));
+  blocks = Teuchos::rcp(new Plinthos::BlockCrsOperator<>(as_arrays(A, MPI_COMM_WORLD), list));
 
   x = blocks->createDomainVector();
   b = blocks->createRangeVector();
