@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <climits>
+#include <cmath>
 #include <cstring>
 #include <string>
 
@@ -154,6 +155,9 @@ std::int64_t Communicator::reduce(std::int64_t value, Reduction how) const {
 }
 
 std::vector<double> Communicator::reduce(std::vector<double> values, Reduction how) const {
+  // MPI leaves the largest of a number and a NaN open, so the ranks might disagree.
+  for (double& value : values)
+    value = how == Reduction::max && std::isnan(value) ? HUGE_VAL : value;
   checkpoint();
   all_reduce(values.data(), static_cast<int>(values.size()), MPI_DOUBLE, how);
   return values;

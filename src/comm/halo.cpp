@@ -1,7 +1,6 @@
 #include "comm/halo.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "exec/primitives.hpp"
 
@@ -10,11 +9,11 @@ namespace {
 
 void gather_words(const Exec& exec, const Array<Index>& indices, Size words, const void* items,
                   void* gathered) {
-  const auto* from = static_cast<const char*>(items);
-  auto* to = static_cast<char*>(gathered);
+  const auto* from = static_cast<const std::uint32_t*>(items);
+  auto* to = static_cast<std::uint32_t*>(gathered);
   for_each(exec, "gather halo", indices.size() * words,
            [=, index = indices.data()] PLINTHOS_DEVICE(Size k) {
-             memcpy(to + 4 * k, from + 4 * (index[k / words] * words + k % words), 4);
+             to[k] = from[index[k / words] * words + k % words];
            });
 }
 
@@ -53,16 +52,15 @@ Index Halo::local(GlobalIndex global) const {
 
 void Halo::Buffer::reserve(const Exec& exec, Size bytes) {
   if (bytes <= items.size()) return;
-  exec.wait();
-  if (is_gpu && !Communicator::is_cuda_aware()) pinned = Exec::allocate_pinned(bytes);
+  if (is_gpu && !Communicator::is_cuda_aware()) pinned = exec.allocate_pinned(bytes);
   items = Array<char>(exec, bytes);
 }
 
 void Halo::Buffer::address(const std::vector<Neighbour>& neighbours, Size item_bytes) {
-  char* base = pinned ? pinned.get() : items.data();
   messages.clear();
   for (const Neighbour& other : neighbours) {
-    messages.push_back({other.rank, base + other.begin * item_bytes, other.count * item_bytes});
+    messages.push_back(
+        {other.rank, for_mpi() + other.begin * item_bytes, other.count * item_bytes});
   }
 }
 
@@ -73,10 +71,7 @@ void Halo::reserve(const Exec& exec, Size item_bytes) const {
 
 void Halo::start(const Exec& exec, const void* owned_items, Size item_bytes) const {
   if (readers_.empty() && owners_.empty()) return;
-  gather_words(exec, sent_, item_bytes / 4, owned_items, outgoing_.items.data());
-  if (outgoing_.pinned) {
-    exec.queue_copy(outgoing_.pinned.get(), outgoing_.items.data(), sent_.size() * item_bytes);
-  }
+  gather_words(exec, sent_, item_bytes / 4, owned_items, outgoing_.for_mpi());
   exec.wait();  // also for the last readers of the incoming buffer
   outgoing_.address(readers_, item_bytes);
   incoming_.address(owners_, item_bytes);

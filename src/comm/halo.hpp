@@ -70,6 +70,7 @@ class Halo {
     std::shared_ptr<char> pinned;
     std::vector<Message> messages;
 
+    char* for_mpi() { return pinned ? pinned.get() : items.data(); }
     void reserve(const Exec& exec, Size bytes);
     void address(const std::vector<Neighbour>& neighbours, Size item_bytes);
   };

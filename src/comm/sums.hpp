@@ -15,7 +15,7 @@ void sum_over_ranks(const Exec& exec, const Communicator& comm, const char* name
   if (comm.size() == 1) return;
   Values<N> sums = fetch(exec, result);
   comm.sum_in_place(sums.at, N);
-  exec.copy(result, &sums, sizeof sums);
+  for_each(exec, "store sums", 1, [=] PLINTHOS_DEVICE(int) { *result = sums; });
 }
 
 /// For setup: reduces body(i) over every rank's [0, count), to the host.

@@ -78,7 +78,7 @@ void BenchmarkTable::add(const std::string& name, const std::string& variant,
        << cell(1e6 * ms / result.stored_values, 9, 3) << cell(result.peer_ms, 9, 1)
        << cell(ratio, 7, 2) << cell(1e6 * ms / result.rows, 8, 2)
        << cell(static_cast<double>(solve.peak_bytes - solve.krylov_bytes) / result.matrix_bytes, 11,
-               1)
+               2)
        << "  " << solve.krylov << ", " << setup.method << ", " << setup.precision
        << bracketed(variant) << '\n';
   for (const std::string& note : solve.notes) out_ << "  " << note << '\n';

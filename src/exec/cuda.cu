@@ -1,7 +1,6 @@
 // The CUDA back end: one stream for each execution space, and a memory pool for each GPU.
 #include <cuda.h>
 
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -15,9 +14,12 @@ namespace {
 
 /// Whether this thread has a CUDA context: the application, or an earlier solver, chose a GPU.
 bool has_chosen_device() {
-  decltype(&cuCtxGetCurrent) get_current = nullptr;
-  PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, "cuCtxGetCurrent",
-                reinterpret_cast<void**>(&get_current), 12000, cudaEnableDefault, nullptr);
+  static const auto get_current = [] {
+    void* function = nullptr;
+    PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, "cuCtxGetCurrent", &function, 12000,
+                  cudaEnableDefault, nullptr);
+    return reinterpret_cast<decltype(&cuCtxGetCurrent)>(function);
+  }();
   CUcontext context = nullptr;
   return get_current(&context) == CUDA_SUCCESS && context != nullptr;
 }
@@ -48,14 +50,26 @@ std::shared_ptr<Device> shared_device(int device) {
   return shared;
 }
 
-cudaPointerAttributes attributes_of(const void* memory) {
-  cudaPointerAttributes attributes{};
-  PLINTHOS_CUDA(cudaPointerGetAttributes, &attributes, memory);
-  return attributes;
+Workspace take_workspace(Device& device) {
+  const std::lock_guard lock(device.workspace_mutex);
+  Workspace workspace;
+  if (!device.spare_workspaces.empty()) {
+    workspace = std::move(device.spare_workspaces.back());
+    device.spare_workspaces.pop_back();
+    return workspace;
+  }
+  cudaStream_t stream = nullptr;
+  PLINTHOS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
+  workspace.stream.reset(stream, cudaStreamDestroy);
+  for (Event& event : workspace.events) event = make_event();
+  workspace.mailbox = pin(mailbox_bytes);
+  double* partial = nullptr;
+  PLINTHOS_CUDA(cudaMalloc, &partial,
+                (1 + most_reduction_blocks * most_reduction_values) * sizeof(double));
+  workspace.partial_results.reset(partial, cudaFree);
+  PLINTHOS_CUDA(cudaMemsetAsync, partial, 0, sizeof(double), stream);
+  return workspace;
 }
-
-constexpr Size small_copy = Size{16} << 10;
-constexpr Size large_copy = Size{4} << 20;
 
 }  // namespace
 
@@ -71,6 +85,12 @@ Event make_event() {
   return {handle, cudaEventDestroy};
 }
 
+std::shared_ptr<char> pin(Size bytes) {
+  char* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), text("pinning ", bytes, " bytes of host memory").c_str());
+  return {memory, cudaFreeHost};
+}
+
 Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.device = choose_device(rank_in_node);
@@ -80,20 +100,13 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
                 state.device);
   state.shared_bytes = shared_bytes;
   state.shared = shared_device(state.device);
-  cudaStream_t stream = nullptr;
-  PLINTHOS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
-  state.stream.reset(stream, cudaStreamDestroy);
-  for (Event& event : state.events) event = make_event();
-  state.mailbox = allocate_pinned(small_copy);
-  double* partial = nullptr;
-  PLINTHOS_CUDA(cudaMalloc, &partial,
-                (1 + most_reduction_blocks * most_reduction_values) * sizeof(double));
-  state.partial_results.reset(partial, cudaFree);
-  queue_fill(partial, 0, sizeof(double));
+  static_cast<Workspace&>(state) = take_workspace(*state.shared);
 }
 
 Exec::~Exec() {
-  cudaStreamSynchronize(state_->stream.get());
+  if (cudaStreamSynchronize(state_->stream.get()) != cudaSuccess) return;
+  const std::lock_guard lock(state_->shared->workspace_mutex);
+  state_->shared->spare_workspaces.push_back(std::move(*state_));
 }
 
 bool Exec::is_available() {
@@ -101,9 +114,14 @@ bool Exec::is_available() {
   return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
 }
 
-void Exec::enter() const {
+std::shared_ptr<void> Exec::enter() const {
+  int callers = state_->device;
+  if (has_chosen_device()) PLINTHOS_CUDA(cudaGetDevice, &callers);
   PLINTHOS_CUDA(cudaSetDevice, state_->device);
+  std::shared_ptr<void> entered;
+  if (callers != state_->device) entered = {nullptr, [=](void*) { cudaSetDevice(callers); }};
   check(cudaDeviceSynchronize(), "the application's earlier work on the GPU");
+  return entered;
 }
 
 void Exec::wait() const {
@@ -127,38 +145,12 @@ void Exec::deallocate(void* memory) const noexcept {
   cudaFreeAsync(memory, state_->stream.get());
 }
 
-std::shared_ptr<char> Exec::allocate_pinned(Size bytes) {
-  char* memory = nullptr;
-  check(cudaMallocHost(&memory, bytes), text("pinning ", bytes, " bytes of host memory").c_str());
-  return {memory, cudaFreeHost};
-}
-
-bool Exec::holds(const void* memory) const {
-  const cudaPointerAttributes attributes = attributes_of(memory);
-  return attributes.type == cudaMemoryTypeDevice && attributes.device == state_->device;
-}
-
-void Exec::copy(void* to, const void* from, Size bytes) const {
-  if (bytes == 0) return;
-  const bool to_pageable = attributes_of(to).type == cudaMemoryTypeUnregistered;
-  if (bytes <= small_copy && to_pageable) {
-    queue_copy(state_->mailbox.get(), from, bytes);
-    wait();
-    std::memcpy(to, state_->mailbox.get(), bytes);
-    return;
+std::shared_ptr<char> Exec::allocate_pinned(Size bytes) const {
+  const int log_bytes = ceil_log2(larger<Size>(bytes, 4096));
+  for (auto [known, end] = state_->pinned.equal_range(log_bytes); known != end; ++known) {
+    if (known->second.use_count() == 1) return known->second;
   }
-  if (bytes >= large_copy &&
-      to_pageable != (attributes_of(from).type == cudaMemoryTypeUnregistered)) {
-    staged_copy(*this, static_cast<char*>(to), static_cast<const char*>(from), bytes, !to_pageable);
-  } else {
-    queue_copy(to, from, bytes);
-  }
-  wait();
-}
-
-void Exec::queue_copy(void* to, const void* from, Size bytes) const {
-  if (bytes == 0) return;
-  PLINTHOS_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, state_->stream.get());
+  return state_->pinned.emplace(log_bytes, pin(Size{1} << log_bytes))->second;
 }
 
 void Exec::queue_fill(void* memory, int byte, Size bytes) const {

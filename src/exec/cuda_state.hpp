@@ -3,6 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <list>
+#include <map>
 #include <mutex>
 
 #include "exec/exec.hpp"
@@ -18,31 +20,39 @@ void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParam
 
 constexpr int most_reduction_blocks = 4096;
 constexpr int most_reduction_values = 16;
+constexpr Size mailbox_bytes = Size{16} << 10;
 
 using Event = std::shared_ptr<CUevent_st>;
 Event make_event();
 
+std::shared_ptr<char> pin(Size bytes);
+
+/// What an execution space has to itself. It is slow to make, and so passes on to a later one.
+struct Workspace {
+  std::shared_ptr<CUstream_st> stream;
+  Event events[2];
+  std::shared_ptr<char> mailbox;            ///< pinned, for small downloads
+  std::shared_ptr<double> partial_results;  ///< of a reduction's blocks, after their counter
+  /// By the logarithm of their size. One that nobody else holds is free.
+  std::multimap<int, std::shared_ptr<char>> pinned;
+};
+
 /// What the execution spaces on one GPU share, since it is slow to make. It goes with the last.
 struct Device {
   std::shared_ptr<CUmemPoolHandle_st> pool;  ///< keeps freed memory for the next setup
+  std::mutex workspace_mutex;
+  std::list<Workspace> spare_workspaces;
   std::mutex staging_mutex;
   std::shared_ptr<char> staging;  ///< pinned, for large copies from and to pageable memory
   std::vector<Event> staging_events;
 };
 
-/// Copies between pageable memory and the GPU, and waits.
-void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload);
-
-struct Exec::State {
+struct Exec::State : Workspace {
   int device = 0;
   Size shared_bytes = 0;  ///< the most that a block can have
   std::shared_ptr<Device> shared;
-  std::shared_ptr<CUstream_st> stream;
-  Event events[2];
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
-  std::shared_ptr<char> mailbox;            ///< pinned, for small downloads
-  std::shared_ptr<double> partial_results;  ///< of a reduction's blocks, after their counter
 };
 
 }  // namespace plinthos::on_cuda

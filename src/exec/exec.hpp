@@ -37,14 +37,15 @@ class Exec {
 
   static bool is_available();
 
-  /// Makes this space's GPU the calling thread's, and orders later work after the application's.
-  void enter() const;
+  /// Orders later work after the application's. While the result lives, this space's GPU is the
+  /// calling thread's.
+  [[nodiscard]] std::shared_ptr<void> enter() const;
   void wait() const;
 
   void* allocate(Size bytes) const;
   void release(void* memory, Size bytes) const noexcept;
-  /// Host memory that the back end copies to and from at full speed.
-  static std::shared_ptr<char> allocate_pinned(Size bytes);
+  /// Host memory that kernels can write too. Queued work may still read it: wait before writing.
+  std::shared_ptr<char> allocate_pinned(Size bytes) const;
   /// Whether kernels can use the caller's memory in place.
   bool holds(const void* memory) const;
 

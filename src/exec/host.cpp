@@ -24,7 +24,9 @@ bool Exec::is_available() {
   return true;
 }
 
-void Exec::enter() const {}
+std::shared_ptr<void> Exec::enter() const {
+  return nullptr;
+}
 
 void Exec::wait() const {
   ++usage_.waits;
@@ -44,7 +46,7 @@ void Exec::deallocate(void* memory) const noexcept {
   std::free(memory);
 }
 
-std::shared_ptr<char> Exec::allocate_pinned(Size bytes) {
+std::shared_ptr<char> Exec::allocate_pinned(Size bytes) const {
   return {new char[bytes], std::default_delete<char[]>()};
 }
 

@@ -12,6 +12,8 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+struct Matrix;
+
 /// Collective: y = op(x), in the back end's memory. y is never x.
 using Operator = std::function<void(const double* x, double* y)>;
 
@@ -21,6 +23,7 @@ struct LinearSystem {
   Size size;
   Operator matrix;
   Operator preconditioner;
+  const Matrix* entries = nullptr;  ///< of the matrix, if it has any: they give a truer residual
 };
 
 class Method {

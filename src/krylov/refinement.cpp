@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "exec/error.hpp"
+#include "sparse/residual.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -23,6 +24,7 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     require_finite(exec, system.comm, vector, system.size, name);
     throw InputError(text("the norm of ", name, " overflows"));
   };
+  if (const Matrix* A = system.entries) A->halo->reserve(exec, A->width * Size{sizeof(double)});
   system.comm.checkpoint();
   const double b_norm = finite_norm(b, "the right-hand side");
   // Zero solves b = 0 exactly, and beats any guess whose residual is not finite.
@@ -64,8 +66,12 @@ Norms Refinement::spread() {
 }
 
 double Refinement::recompute(const double* x) {
-  system_.matrix(x, r_.data());
-  combine<double>(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
+  if (system_.entries != nullptr) {
+    PLINTHOS_BACKEND::residual(system_.exec, *system_.entries, x, b_, r_.data());
+  } else {
+    system_.matrix(x, r_.data());
+    combine<double>(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
+  }
   return gauge_.euclidean(r_.data());
 }
 

@@ -42,6 +42,10 @@ template <class V>
 CycleLevels<V> pack_levels(const Exec& exec, Hierarchy& hierarchy, const Recipe& recipe,
                            Storage storage) {
   const auto count = static_cast<int>(hierarchy.levels.size());
+  // Only beside a cycle in halves is there room for patterns that a re-setup may never ask for.
+  if (storage != Storage::fp16 && !hierarchy.is_refreshed) {
+    for (Level& level : hierarchy.levels) level.half_product = {};
+  }
   CycleLevels<V> levels(count);
   for (int l = 0; l < count; ++l) {
     const Phase phase(exec, "level", l);

@@ -74,6 +74,7 @@ Hierarchy build_hierarchy(const Exec& exec, Level finest, const Recipe& recipe) 
 
 void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, const Recipe& recipe,
                        bool keeps_transfers) {
+  hierarchy.is_refreshed = true;
   std::vector<Level>& levels = hierarchy.levels;
   levels.front().A = std::move(finest.A);
   levels.front().mass = std::move(finest.mass);

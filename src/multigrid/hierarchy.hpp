@@ -29,7 +29,8 @@ struct Hierarchy {
   std::vector<Level> levels;
   /// Whether the last level is inverted. If not, it is only smoothed.
   bool ends_dense = false;
-  bool is_imported = false;  ///< its transfers are the caller's
+  bool is_refreshed = false;  ///< it has had new values, and so will probably get more
+  bool is_imported = false;   ///< its transfers are the caller's
 };
 
 /// Collective: the finest level, which borrows its arguments. A's rows must be tidy.

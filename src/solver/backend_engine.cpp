@@ -30,6 +30,10 @@ class BackendEngine : public Engine {
   void set_profiling(bool on) override { exec_->set_profiling(on); }
   std::vector<ProfileEntry> profile() const override { return exec_->profile(); }
 
+  void fail_allocation(Size number) override {
+    exec_->stress().failing_allocation = exec_->usage().allocations + number;
+  }
+
   Norms measure(const double* x, Size size, const NormOptions& options) override {
     Norms norms;
     call([&] {
@@ -42,14 +46,14 @@ class BackendEngine : public Engine {
   }
 
   std::shared_ptr<void> allocate(Size bytes) override {
-    exec_->enter();
+    const auto entered = exec_->enter();
     const auto array = std::make_shared<Array<char>>(zeros<char>(*exec_, bytes));
     exec_->wait();
     return {array, array->data()};
   }
 
   void copy(void* to, const void* from, Size bytes) override {
-    exec_->enter();
+    const auto entered = exec_->enter();
     exec_->copy(to, from, bytes);
   }
 
@@ -119,6 +123,7 @@ class BackendEngine : public Engine {
                             comm_,
                             request,
                             options,
+                            request.matrix ? nullptr : &matrix().as_given(),
                             request.matrix ? nullptr : &packed(),
                             request.preconditioner ? nullptr : &solver()};
       reports = solve.run(columns, b_stride, x_stride);
@@ -133,7 +138,7 @@ class BackendEngine : public Engine {
     const Range range("engine");
     double seconds = 0;
     comm_.collectively([&] {
-      exec_->enter();
+      const auto entered = exec_->enter();
       const Stopwatch clock;
       work();
       exec_->wait();

@@ -94,6 +94,9 @@ class Engine {
   /// While on, each kernel is timed alone, which slows the whole. Turning it on clears the profile.
   virtual void set_profiling(bool on) = 0;
   virtual std::vector<ProfileEntry> profile() const = 0;
+
+  /// For tests: the given one of this rank's allocations, counted from now, fails. 0 means none.
+  virtual void fail_allocation(Size number) = 0;
 };
 
 }  // namespace plinthos

@@ -22,7 +22,7 @@ Operator on_host_vectors(const SolveCall& call, const HostOperator& function) {
 
 LinearSystem make_system(const SolveCall& call) {
   const SolveRequest& request = call.request;
-  LinearSystem system{call.exec, call.comm, request.size, {}, {}};
+  LinearSystem system{call.exec, call.comm, request.size, {}, {}, call.entries};
   system.matrix =
       request.matrix ? on_host_vectors(call, request.matrix) : [&call](const double* x, double* y) {
         apply(call.exec, *call.matrix, x, y);

@@ -10,6 +10,7 @@ struct SolveCall {
   const Communicator& comm;
   const SolveRequest& request;
   const KrylovOptions& options;
+  const Matrix* entries;       ///< null if the request has its own matrix
   const PackedMatrix* matrix;  ///< null if the request has its own
   Solver* solver;              ///< likewise
 

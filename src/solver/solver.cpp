@@ -119,6 +119,14 @@ std::size_t Solver::next_rung(std::size_t from, std::optional<Status> failure) {
 Preconditioner& Solver::preconditioner() {
   if (!is_built_) {
     preconditioner_.reset();
+    if (rungs_[rung_].when == Precondition::constraints) {  // new values may have removed them
+      const std::size_t next = next_rung(rung_, {});
+      if (next == rungs_.size()) {
+        throw InputError(
+            "the matrix's new values show no constraints, which the chosen preconditioner needs");
+      }
+      rung_ = next;
+    }
     preconditioner_ = build(exec_, *problem_, rungs_[rung_]);
     matrix().comm().checkpoint();
     is_built_ = true;
@@ -151,16 +159,20 @@ Reuse Solver::choose(Reuse asked) const {
   return is_kept ? asked : Reuse::none;
 }
 
+// A climb that ended in failure says more about that right-hand side than about the matrix.
+void Solver::forget_failed_climb() {
+  const std::size_t start = std::exchange(rung_before_failure_, {}).value_or(rung_);
+  is_built_ = is_built_ && start == rung_;
+  rung_ = start;
+}
+
 void Solver::update(std::unique_ptr<Problem> problem, Reuse reuse) {
   problem_ = std::move(problem);
   must_reuse_ = reuse != Reuse::automatic;
-  reused_ = choose(reuse);
+  forget_failed_climb();
+  reused_ = is_built_ ? choose(reuse) : Reuse::none;
   if (reused_ == Reuse::none) {
     is_built_ = false;
-    if (rungs_[rung_].when == Precondition::constraints) rung_ = next_rung(rung_, {});
-    if (rung_ == rungs_.size())
-      throw InputError(
-          "the matrix's new values show no constraints, which the chosen preconditioner needs");
     preconditioner();
   } else if (reused_ != Reuse::full) {
     const Recipe& recipe = rungs_[rung_].recipe;
@@ -215,11 +227,7 @@ void Solver::solve_together(const std::vector<Refinement*>& refinements, const P
 void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
                    SolveReport& report) {
   report.notes = std::exchange(notes_, {});
-  // A climb that ended in failure says more about that right-hand side than about the matrix.
-  if (rung_before_failure_ && *rung_before_failure_ != rung_) {
-    rung_ = *rung_before_failure_;
-    is_built_ = false;
-  }
+  forget_failed_climb();
   rung_before_failure_ = rung_;
   for (int first_iteration = 0;; first_iteration = refinement.monitor().iterations()) {
     Preconditioner& M = preconditioner();

@@ -12,7 +12,7 @@
 namespace plinthos {
 namespace {
 
-constexpr Size chunk = Size{1} << 21;  ///< the bytes that a thread takes at a time
+constexpr Size chunk = Size{1} << 18;  ///< the bytes that a thread takes at a time
 
 /// One-to-one in each argument. The rotation keeps two flipped signs from cancelling.
 std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {

@@ -1,8 +1,10 @@
 // The sparse primitives against dense arithmetic.
 #include "engine/dense_truth.hpp"
+#include "exec/primitives.hpp"
 #include "sparse/examine.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/product.hpp"
+#include "sparse/residual.hpp"
 #include "sparse/transpose.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -81,6 +83,30 @@ TEST_F(Sparse, HalvesTakeAnyDistanceBetweenColumns) {
     apply(exec, packed, upload(exec, x.data() + A.partition.first(), A.rows).data(), y.data());
     EXPECT_EQ(dense(y, A.rows).values, model.times(x)) << distance;
   }
+}
+
+TEST_F(Sparse, AResidualKeepsWhatDoublesWouldRoundAway) {
+  for (const int size : {1, 3, 9}) {
+    // With x = 1 + ε, each row's 1 + ε and −1 leave ε + ε², and b takes the ε away.
+    constexpr double epsilon = 0x1p-30;
+    test::Model model{GlobalIndex{size} * 40, {}, size};
+    for (GlobalIndex i = 0; i < model.size; ++i) {
+      model.add(i, i, 1 + epsilon);
+      model.add(i, (i + 17) % model.size, -1);
+    }
+    const Matrix A = matrix_of(model);
+    const auto filled = [&](double value) { return std::vector<double>(A.scalar_rows(), value); };
+    Array<double> r(exec, A.scalar_rows());
+    A.halo->reserve(exec, size * Size{sizeof(double)});
+    residual(exec, A, upload(exec, filled(1 + epsilon)).data(),
+             upload(exec, filled(epsilon)).data(), r.data());
+    EXPECT_EQ(download(exec, r), filled(-epsilon * epsilon)) << size;
+  }
+}
+
+TEST_F(Sparse, AResultOfTooManyBlocksIsRefused) {
+  Array<Index> lengths = upload(exec, std::vector<Index>(3001, 1 << 20));
+  EXPECT_TRUE(test::refuses([&] { counts_to_offsets(exec, lengths); }, "use more ranks"));
 }
 
 TEST_F(Sparse, OneAsymmetricEntryIsSeen) {

@@ -41,11 +41,9 @@ class Stressed : public EngineTest {
       const PackedMatrix packed = pack(exec, solver->matrix(), Storage::fp64);
       const Array<double> b = upload(exec, system.rhs.data(), A.scalar_rows());
       const LinearSystem linear{
-          exec,
-          comm,
-          b.size(),
-          [&](const double* in, double* out) { apply(exec, packed, in, out); },
-          {}};
+          exec,     comm,
+          b.size(), [&](const double* in, double* out) { apply(exec, packed, in, out); },
+          {},       &A};
       Refinement refinement(linear, b.data(), nullptr, {}, {});
       SolveReport report;
       solver->solve(refinement, linear, {}, report);

@@ -70,7 +70,7 @@ TEST(StockSettings, NegativeDiagonals) {
 TEST(StockSettings, NearlySkewTridiagonalAroundTheCoarseSize) {
   const int coarse_size = MultigridOptions{}.coarse_size;
   for (int size = coarse_size - 1; size <= coarse_size + 2; ++size) {
-    EXPECT_TRUE(is_solved(solve(chain(size - 1, {{0.005, 1}, {-1, 0.005}}).share()))) << size;
+    EXPECT_TRUE(is_solved(solve(skew_chain(size).share()))) << size;
   }
 }
 

@@ -83,6 +83,15 @@ TEST(TrueResidual, HugeJumpsAreNeverClaimedWrongly) {
   EXPECT_LT(outcome.report.iterations, 100);
 }
 
+TEST(TrueResidual, IsReportedTrulyWhereItsTermsCancel) {
+  for (const double stiffness : {1e5, 1e6, 1e7}) {
+    Model model = laplacian({200});
+    for (int i = 90; i < 100; ++i) model.link(i, i + 1, stiffness / 3);
+    const Outcome outcome = solve(model.share(std::vector<double>(200, 1)));
+    EXPECT_NEAR(outcome.report.residual, outcome.residual, 2e-3 * outcome.residual) << stiffness;
+  }
+}
+
 TEST(TrueResidual, AnImpossibleToleranceEndsEarlyAndSaysWhy) {
   for (const char* spec : {"poisson7:16", "convection:16", "shallow_water:20"}) {
     for (const double tolerance : {1e-16, 0.0}) {

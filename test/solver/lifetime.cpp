@@ -41,6 +41,42 @@ TEST(Lifetime, ManySetupsLeaveMemoryFlat) {
             heap + (ranks() == 1 ? 16384 : 1 << 20));  // MPI keeps buffers of its own
 }
 
+/// Each step is tried until it succeeds. Returns the solution, and counts the failures.
+std::vector<double> persevere(Engine& engine, const System& system, int& failures) {
+  std::vector<double> x(system.rhs.size(), 7);
+  const std::function<void()> load = [&] { engine.set_matrix(system.matrix.input(), {}); };
+  const std::function<void()> set_up = [&] { engine.setup({}, {}, Role::inside_solver); };
+  const std::function<void()> run = [&] {
+    engine.solve({system.matrix.unknowns(), system.rhs.data(), x.data(), true, {}, {}, {}}, {});
+  };
+  for (const auto& step : {load, set_up, run}) {
+    try {
+      step();
+    } catch (const Error& error) {
+      ++failures;
+      EXPECT_NE(std::string(error.what()).find("more bytes were needed"), std::string::npos);
+      EXPECT_EQ(x, std::vector<double>(x.size(), 7));
+      step();
+    }
+  }
+  return x;
+}
+
+TEST(Lifetime, AStepThatRanOutOfMemoryCanBeTriedAgain) {
+  // The second climbs the ladder within its solve.
+  for (const System& system : {from_gallery("poisson7:7"), skew_chain(300).share()}) {
+    const auto engine = make_engine();
+    const std::vector<double> truth = solve(*engine, system).x;
+    int tries = 0;
+    for (int failures = 0, k = 1; failures == tries;
+         k += ranks() == 1 ? 1 + k / 16 : 400, ++tries) {
+      engine->fail_allocation(rank() == 0 ? k : 0);
+      EXPECT_EQ(persevere(*engine, system, failures), truth) << k;
+    }
+    EXPECT_GT(tries, 1);
+  }
+}
+
 TEST(Lifetime, EitherOfTwoMayGoFirst) {
   const System system = from_gallery("poisson7:10");
   for (const int first : {0, 1}) {

@@ -122,12 +122,7 @@ TEST(Methods, AChosenMethodIsKeptUnlessItMayFallBack) {
 }
 
 TEST(Methods, TheLadderReportsItsClimbAndRemembersIt) {
-  Model skew{600, {}};
-  for (int i = 0; i < 600; ++i) {
-    skew.add(i, i, 0.01);
-    if (i > 0) skew.entries.insert(skew.entries.end(), {{i, i - 1, -1}, {i - 1, i, 1}});
-  }
-  const System system = skew.share();
+  const System system = skew_chain(600).share();
   const auto engine = make_engine();
   const Outcome first = solve(*engine, system);
   EXPECT_TRUE(is_solved(first));

@@ -76,6 +76,23 @@ TEST(Reuse, AStaleHierarchyIsRebuiltWithinTheSolve) {
   EXPECT_EQ(outcome.setup.reuse, "none");
 }
 
+TEST(Reuse, AFailedClimbIsForgottenWithItsMatrix) {
+  Model model = laplacian({16, 16}, Boundary::neumann);
+  model.add(0, 0, 0);
+  const std::vector<double> b(model.size, 1);
+  const auto engine = make_engine();
+  const System singular = model.share(b);
+  const Outcome failed = solve(*engine, singular);
+  ASSERT_FALSE(failed.report.converged());
+  ASSERT_NE(failed.setup.method, "smoothed aggregation");
+  model.entries.back().value = 1;
+  const System regular = model.share(b);
+  engine->set_values(regular.matrix.values.data());
+  engine->setup({}, {}, Role::inside_solver);
+  EXPECT_EQ(engine->setup_report().method, "smoothed aggregation");
+  EXPECT_TRUE(is_solved(solve_again(*engine, regular), 14));
+}
+
 TEST(Reuse, AMatrixOfAnotherKindStartsAfresh) {
   const auto engine = make_engine();
   const System definite = from_gallery("poisson7:12");

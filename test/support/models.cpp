@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "exec/threads.hpp"
 #include "gallery/gallery.hpp"
 #include "support/support.hpp"
 
@@ -121,6 +122,15 @@ Model stokes(int n, double sign, double stabilisation) {
   return model;
 }
 
+Model skew_chain(int size) {
+  Model model{size, {}};
+  for (int i = 0; i < size; ++i) {
+    model.add(i, i, 0.01);
+    if (i > 0) model.entries.insert(model.entries.end(), {{i, i - 1, -1}, {i - 1, i, 1}});
+  }
+  return model;
+}
+
 Model random_blocks(std::mt19937& random, int nodes, int block_size, int links, bool is_symmetric) {
   Model model{GlobalIndex{nodes} * block_size, {}, block_size};
   std::uniform_real_distribution<double> uniform(-1, 1);
@@ -163,8 +173,22 @@ std::unique_ptr<Engine> make_engine() {
 
 double relative_residual(const System& system, const std::vector<double>& x) {
   const Size size = system.matrix.unknowns();
-  HostArray<double> r = multiply(system.matrix, whole(x.data(), size).data());
-  for (Size i = 0; i < size; ++i) r[i] -= system.rhs[i];
+  const HostMatrix& A = system.matrix;
+  const std::vector<double> whole_x = whole(x.data(), size);
+  const Size side = A.block_size;
+  std::vector<double> r(size);
+  for_each_chunk(size, 1 << 16, [&](Size begin, Size end) {
+    for (Size row = begin; row < end; ++row) {
+      long double sum = system.rhs[row];
+      for (Size k = A.offsets[row / side]; k < A.offsets[row / side + 1]; ++k) {
+        for (Size c = 0; c < side; ++c) {
+          sum -= static_cast<long double>(A.values[(k * side + row % side) * side + c]) *
+                 whole_x[A.columns[k] * side + c];
+        }
+      }
+      r[row] = static_cast<double>(sum);
+    }
+  });
   const long double r_norm = norm(whole(r.data(), size));
   const long double b_norm = norm(whole(system.rhs.data(), size));
   return static_cast<double>(b_norm > 0 ? r_norm / b_norm : r_norm);
@@ -203,8 +227,8 @@ Options with_block_size(int size) {
 }
 
 testing::AssertionResult is_solved(const Outcome& outcome, int most_iterations) {
-  // The engine and this check round b − Ax differently.
-  if (outcome.report.converged() && outcome.residual <= 1.01e-8 &&
+  // This check's own sums have a thousandth of a double's rounding errors.
+  if (outcome.report.converged() && outcome.residual <= 1.001e-8 &&
       outcome.report.iterations <= most_iterations) {
     return testing::AssertionSuccess();
   }

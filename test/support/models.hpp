@@ -55,6 +55,9 @@ Model laplacian(const std::vector<int>& sides, Boundary boundary = Boundary::dir
 /// pressure rows are times `sign`, and have `stabilisation` times a Laplacian taken off first.
 Model stokes(int n, double sign = 1, double stabilisation = 0);
 
+/// The tridiagonal matrix (−1, 0.01, 1).
+Model skew_chain(int size);
+
 /// Nodes with `links` random neighbours each, coupled by random blocks that the diagonal just
 /// dominates.
 Model random_blocks(std::mt19937& random, int nodes, int block_size, int links, bool is_symmetric);

@@ -1,5 +1,4 @@
-// The driver moves pageable memory at a sixth of the bus's speed. So several host threads each fill
-// or drain one pinned slot while another of theirs crosses the bus.
+// Copies to, from and within the GPU, each size in the way that is fastest for it.
 #include <cstring>
 
 #include "exec/cuda_state.hpp"
@@ -11,6 +10,17 @@ namespace {
 
 constexpr Size workers = 8;
 constexpr Size slot_bytes = Size{2} << 20;
+constexpr Size least_share = Size{256} << 10;  ///< of a worker
+
+cudaPointerAttributes attributes_of(const void* memory) {
+  cudaPointerAttributes attributes{};
+  PLINTHOS_CUDA(cudaPointerGetAttributes, &attributes, memory);
+  return attributes;
+}
+
+bool is_pageable(const void* memory) {
+  return attributes_of(memory).type == cudaMemoryTypeUnregistered;
+}
 
 void copy_through(const Exec& exec, Size worker, char* to, const char* from, Size bytes,
                   bool is_upload) {
@@ -37,18 +47,45 @@ void copy_through(const Exec& exec, Size worker, char* to, const char* from, Siz
   }
 }
 
-}  // namespace
-
+/// The driver moves pageable memory at a sixth of the bus's speed. So several host threads each
+/// fill or drain one pinned slot while another of theirs crosses the bus.
 void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload) {
   Device& device = *exec.state().shared;
   const std::lock_guard lock(device.staging_mutex);
   while (device.staging_events.size() < 2 * workers) device.staging_events.push_back(make_event());
-  if (!device.staging) device.staging = Exec::allocate_pinned(2 * workers * slot_bytes);
-  const Size share = larger(divide_up(bytes, workers), slot_bytes);
+  if (!device.staging) device.staging = pin(2 * workers * slot_bytes);
+  const Size share = larger(divide_up(bytes, workers), least_share);
   for_each_chunk(bytes, share, [&](Size begin, Size end) {
     copy_through(exec, begin / share, to + begin, from + begin, end - begin, is_upload);
   });
   exec.wait();
+}
+
+}  // namespace
+
+bool Exec::holds(const void* memory) const {
+  const cudaPointerAttributes attributes = attributes_of(memory);
+  return attributes.type == cudaMemoryTypeDevice && attributes.device == state_->device;
+}
+
+void Exec::copy(void* to, const void* from, Size bytes) const {
+  if (bytes == 0) return;
+  const bool to_pageable = is_pageable(to);
+  if (bytes <= mailbox_bytes && to_pageable) {
+    queue_copy(state_->mailbox.get(), from, bytes);
+    wait();
+    std::memcpy(to, state_->mailbox.get(), bytes);
+  } else if (bytes >= 4 * least_share && to_pageable != is_pageable(from)) {
+    staged_copy(*this, static_cast<char*>(to), static_cast<const char*>(from), bytes, !to_pageable);
+  } else {
+    queue_copy(to, from, bytes);
+    wait();
+  }
+}
+
+void Exec::queue_copy(void* to, const void* from, Size bytes) const {
+  if (bytes == 0) return;
+  PLINTHOS_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, state_->stream.get());
 }
 
 }  // namespace plinthos::on_cuda
