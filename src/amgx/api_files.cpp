@@ -31,6 +31,11 @@ T* hand_over(const Items& items) {
   return copy;
 }
 
+/// Comes before the first array is handed over, which an error would leak.
+void check_places(std::initializer_list<std::pair<const void*, const char*>> places) {
+  for (const auto& [place, name] : places) given(static_cast<const char*>(place), name);
+}
+
 /// Where the readers that return arrays put what both return.
 struct Outputs {
   int* rows;
@@ -49,12 +54,17 @@ struct Outputs {
       *place =
           as_floats ? static_cast<void*>(hand_over<float>(doubles)) : hand_over<double>(doubles);
     };
+    check_places({{rows, "rows"},
+                  {entries, "entries"},
+                  {block_height, "block_height"},
+                  {block_width, "block_width"},
+                  {offsets, "offsets"}});
     HostMatrix& A = share.matrix;
     if (resources.has_column_major_blocks()) transpose_blocks(A.values, A.block_size);
-    *given(rows, "rows") = A.rows();
-    *given(entries, "entries") = A.offsets.back();
-    *given(block_height, "block_height") = *given(block_width, "block_width") = A.block_size;
-    *given(offsets, "offsets") = hand_over<int>(A.offsets);
+    *rows = A.rows();
+    *entries = A.offsets.back();
+    *block_height = *block_width = A.block_size;
+    *offsets = hand_over<int>(A.offsets);
     reals(values, A.values, mode.has_float_matrix);
     reals(b, share.rhs, mode.has_float_vectors);
     reals(x, share.guess, mode.has_float_vectors);
@@ -70,8 +80,8 @@ void hand_over_maps(const std::vector<std::vector<int>>& by_rank,
     lengths.push_back(static_cast<int>(by_rank[rank].size()));
     lists.push_back(hand_over<int>(by_rank[rank]));
   }
-  *given(sizes, "the place for sizes") = hand_over<int>(lengths);
-  *given(maps, "the place for maps") = hand_over<int*>(lists);
+  *sizes = hand_over<int>(lengths);
+  *maps = hand_over<int*>(lists);
 }
 
 }  // namespace
@@ -107,9 +117,10 @@ AMGX_RC AMGX_read_system_global(int* rows, int* entries, int* block_height, int*
   const auto body = [&] {
     const auto found = find<Resources>(resources);
     Share share = read_share(*found, found->ranks(), path, {part_count, parts_length, parts});
+    check_places({{columns, "columns"}});
     Outputs{rows, entries, block_height, block_width, offsets, values, diagonal, b, x}.fill(
         share, *found, Mode(mode));
-    *given(columns, "columns") = hand_over<GlobalIndex>(share.matrix.columns);
+    *columns = hand_over<GlobalIndex>(share.matrix.columns);
   };
   return guard(__func__, body, AMGX_RC_IO_ERROR);
 }
@@ -127,15 +138,22 @@ AMGX_RC AMGX_read_system_maps_one_ring(int* rows, int* entries, int* block_heigh
     const Communicator& ranks = found->ranks();
     Share share = read_share(*found, ranks, path, {part_count, parts_length, parts});
     const HaloMaps maps = localize(ranks, share.numbering, share.matrix);
+    check_places({{columns, "columns"},
+                  {neighbour_count, "neighbour_count"},
+                  {neighbours, "neighbours"},
+                  {send_sizes, "send_sizes"},
+                  {send_maps, "send_maps"},
+                  {receive_sizes, "receive_sizes"},
+                  {receive_maps, "receive_maps"}});
     Outputs{rows, entries, block_height, block_width, offsets, values, diagonal, b, x}.fill(
         share, *found, Mode(mode));
-    *given(columns, "columns") = hand_over<int>(share.matrix.columns);
+    *columns = hand_over<int>(share.matrix.columns);
     std::vector<int> partners;
     for (int rank = 0; rank < ranks.size(); ++rank) {
       if (!maps.sends[rank].empty() || !maps.receives[rank].empty()) partners.push_back(rank);
     }
-    *given(neighbour_count, "neighbour_count") = static_cast<int>(partners.size());
-    *given(neighbours, "neighbours") = hand_over<int>(partners);
+    *neighbour_count = static_cast<int>(partners.size());
+    *neighbours = hand_over<int>(partners);
     hand_over_maps(maps.sends, partners, send_sizes, send_maps);
     hand_over_maps(maps.receives, partners, receive_sizes, receive_maps);
   };

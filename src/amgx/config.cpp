@@ -1,23 +1,31 @@
 #include "amgx/config.hpp"
 
-#include <cerrno>
+#include <algorithm>
 #include <cstring>
-#include <fstream>
 
 #include "amgx/syntax.hpp"
 #include "exec/error.hpp"
+#include "io/words.hpp"
 
 namespace plinthos::amgx {
+namespace {
+
+/// A stray character would name another scope, whose keys nothing reads.
+void check_scope_name(const std::string& name) {
+  const auto is_plain = [](char c) {
+    return c > ' ' && c <= '~' && std::strchr("\"'#(),:;=", c) == nullptr;
+  };
+  if (!name.empty() && std::all_of(name.begin(), name.end(), is_plain)) return;
+  throw InputError(
+      text("expected a scope's name, without spaces or quotes, found ", io::excerpt(name)));
+}
+
+}  // namespace
 
 void Config::add(std::string_view content, const std::string& source) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   Config merged = *this;
   try {
-    if (content.size() > most_bytes)
-      throw InputError(text("it is longer than the limit of ", most_bytes, " bytes"));
-    if (content.find('\0') != std::string_view::npos)
-      throw InputError("it holds a zero byte; save it as ASCII or UTF-8");
-    if (content.substr(0, 3) == byte_order_mark) content.remove_prefix(3);
+    content = io::checked_config_text(content);
     const std::size_t first = content.find_first_not_of(" \t\r\n");
     const bool is_json = first < content.size() && std::strchr("{[/", content[first]) != nullptr;
     if (is_json) read_json(content, merged);
@@ -31,6 +39,8 @@ void Config::add(std::string_view content, const std::string& source) {
 void Config::set(const std::string& scope, const std::string& key, const std::string& word,
                  const std::string& inner_scope) {
   Value value = parse_value(key, word);
+  check_scope_name(scope);
+  check_scope_name(inner_scope);
   if (inner_scope != default_scope && !names_solver(key))
     throw InputError(text("only a solver can open a scope, and ", key, " is none"));
   if (key == "block_format" && scope != default_scope)
@@ -46,17 +56,6 @@ std::string Config::describe() const {
                   std::visit([](const auto& value) { return text(value); }, entry.value), '\n');
   }
   return lines;
-}
-
-std::string read_config_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string content(Config::most_bytes + 1, '\0');
-  if (!file || file.read(content.data(), static_cast<std::streamsize>(content.size())).bad())
-    throw InputError(text("cannot read ", path, ": ", std::strerror(errno)));
-  content.resize(file.gcount());
-  if (content.find_first_not_of(" \t\r\n") == std::string::npos)
-    throw InputError(text(path, ": the file is empty"));
-  return content;
 }
 
 Scope Scope::inner(const std::string& key) const {

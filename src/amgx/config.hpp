@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "amgx/keys.hpp"
+#include "io/config_text.hpp"
 
 namespace plinthos::amgx {
 
@@ -14,9 +15,6 @@ inline const std::string default_scope = "default";
 
 class Config {
  public:
-  static constexpr std::size_t most_bytes = 1 << 20;
-  static constexpr int deepest_nesting = 16;
-
   /// Takes in JSON or key=value text, which overrides what was set. An InputError names `source`
   /// and the place in it, and leaves the configuration as it was.
   void add(std::string_view content, const std::string& source);
@@ -38,8 +36,7 @@ class Config {
   int version_ = 1;
 };
 
-/// The text of a configuration's file.
-std::string read_config_file(const std::string& path);
+using io::read_config_file;
 
 /// One scope of a configuration, which it borrows. An unset key has AMGX's default: scopes inherit
 /// nothing.

@@ -9,7 +9,10 @@
 namespace plinthos::amgx {
 namespace {
 
+using io::trimmed;
 using Json = nlohmann::json;
+
+constexpr int deepest_nesting = 16;
 
 std::string word_of(const Json& value, const std::string& key) {
   if (value.is_string()) return value.get<std::string>();
@@ -39,13 +42,6 @@ void read_object(const Json& object, const std::string& scope, const std::string
     }
     if (value.is_object()) read_object(value, inner, text(path, '/', key), config);
   }
-}
-
-std::string trimmed(const std::string& word) {
-  const std::size_t first = word.find_first_not_of(" \t\r");
-  return first == std::string::npos
-             ? ""
-             : word.substr(first, word.find_last_not_of(" \t\r") + 1 - first);
 }
 
 struct Pair {
@@ -100,15 +96,17 @@ void take_pair(Pair pair, int& version, Config& config) {
 
 void read_json(std::string_view content, Config& config) {
   const auto check_depth = [](int depth, Json::parse_event_t, Json&) {
-    if (depth > Config::deepest_nesting)
-      throw InputError(text("it nests deeper than the limit of ", Config::deepest_nesting));
+    if (depth > deepest_nesting)
+      throw InputError(text("it nests deeper than the limit of ", deepest_nesting));
     return true;
   };
   Json top;
   try {
     top = Json::parse(content, check_depth, true, /*ignore_comments=*/true);
   } catch (const Json::exception& error) {
-    throw InputError(text("it is not valid JSON: ", std::string(error.what()).substr(0, 300)));
+    const std::string said = error.what();  // after its code, in brackets
+    throw InputError(
+        text("it is not valid JSON: ", io::printable(said.substr(said.find(' ') + 1, 300))));
   }
   if (!top.is_object()) throw InputError("the top level must be a JSON object");
   read_object(top, scope_of(top, default_scope), "", config);

@@ -1,14 +1,14 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
-add_library(plinthos_driver STATIC arguments.cpp benchmark_case.cpp measure.cpp profile_table.cpp
-                                   program.cpp)
+add_library(plinthos_driver STATIC arguments.cpp benchmark_case.cpp measure.cpp parameter_file.cpp
+                                   profile_table.cpp program.cpp)
 target_link_libraries(plinthos_driver PUBLIC plinthos plinthos_warnings)
 
 add_executable(plinthos-solve solve.cpp outputs.cpp parameter_xml.cpp)
 target_link_libraries(plinthos-solve PRIVATE plinthos_driver plinthos_amgx_config
                                              nlohmann_json::nlohmann_json)
 
-add_executable(plinthos-benchmark benchmark.cpp benchmark_table.cpp)
+add_executable(plinthos-benchmark benchmark.cpp benchmark_table.cpp peer_times.cpp)
 target_link_libraries(plinthos-benchmark PRIVATE plinthos_driver)
 
 set_target_properties(plinthos-solve plinthos-benchmark PROPERTIES

@@ -5,10 +5,11 @@
 
 #include "driver/benchmark_case.hpp"
 #include "driver/benchmark_table.hpp"
+#include "driver/parameter_file.hpp"
+#include "driver/peer_times.hpp"
 #include "driver/profile_table.hpp"
 #include "driver/program.hpp"
 #include "exec/error.hpp"
-#include "trilinos/parameters.hpp"
 
 namespace plinthos::driver {
 namespace {
@@ -28,7 +29,7 @@ struct Plan {
 Plan plan_of(const Arguments& arguments) {
   Plan plan;
   for (const std::string& file : arguments.values("xml")) {
-    plan.variants.push_back({file, file == "defaults" ? Options{} : read_xml_options(file)});
+    plan.variants.push_back({file, file == "defaults" ? Options{} : read_parameter_file(file)});
   }
   if (plan.variants.empty()) plan.variants.emplace_back();
   if (arguments.has("peers")) {

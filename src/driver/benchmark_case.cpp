@@ -10,11 +10,12 @@
 namespace plinthos::driver {
 namespace {
 
-/// FOLDER/:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
+/// PATH/FOLDER:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
 void read_folder(Case& loaded, const Communicator& world) {
   const std::size_t colon = loaded.problem.rfind(':');
   const std::int64_t size = io::to_integer(loaded.problem.substr(colon + 1)).value_or(0);
-  if (size < 1 || size > 64) throw InputError("expected FOLDER:BLOCK_SIZE, with a size of 1 to 64");
+  if (size < 1 || size > largest_block_size)
+    throw InputError(text("expected FOLDER:BLOCK_SIZE, with a size of 1 to ", largest_block_size));
   const std::string folder = loaded.problem.substr(0, colon) + '/';
   const auto if_present = [&](const char* name) {
     return std::filesystem::exists(folder + name) ? folder + name : "";

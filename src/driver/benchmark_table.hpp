@@ -1,4 +1,4 @@
-// The benchmark's table, and the peers' times that it compares with.
+// The benchmark's table.
 #pragma once
 
 #include <iosfwd>
@@ -10,12 +10,6 @@
 #include "driver/measure.hpp"
 
 namespace plinthos::driver {
-
-/// The fastest peer's total milliseconds, for each case that any peer solved.
-using PeerTimes = std::map<std::string, double>;
-
-/// Reads a tab-separated file with the columns "case" and "total ms", where "-" is a failure.
-PeerTimes read_peer_times(const std::string& path);
 
 /// One case, solved with one set of options.
 struct Result {

@@ -1,16 +1,14 @@
 #include "driver/outputs.hpp"
 
-#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "io/matrix_market.hpp"
+#include "io/matrix_market_writer.hpp"
 #include "io/output_file.hpp"
 
 namespace plinthos::driver {
 
 void write_solution(const std::string& path, HostArray<double> x, const Communicator& world) {
-  constexpr Size piece = 1 << 16;
   const std::vector<Size> sizes = world.all_gather<Size>({static_cast<Size>(x.size())});
   const auto part_of = [&](int owner, int partner) {
     x.resize(sizes[owner]);
@@ -23,12 +21,10 @@ void write_solution(const std::string& path, HostArray<double> x, const Communic
     return;
   }
   io::OutputFile file(path);
-  file.write(io::array_header(std::accumulate(sizes.begin(), sizes.end(), Size{0})));
+  io::write_array_header(file, std::accumulate(sizes.begin(), sizes.end(), Size{0}));
   for (int owner = 0; owner < world.size(); ++owner) {
     if (owner != 0) world.exchange({}, part_of(owner, owner));
-    for (Size done = 0; done < sizes[owner]; done += piece) {
-      file.write(io::array_lines(x.data() + done, std::min(piece, sizes[owner] - done)));
-    }
+    io::write_values(file, x);
   }
   file.commit();
 }

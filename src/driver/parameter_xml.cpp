@@ -4,7 +4,7 @@
 #include <array>
 
 #include "exec/error.hpp"
-#include "io/matrix_market.hpp"
+#include "io/number.hpp"
 #include "io/words.hpp"
 #include "solver/option_table.hpp"
 
@@ -14,9 +14,8 @@ namespace {
 /// Names and values come from the option table, so none needs escaping.
 std::string parameter(const std::string& name, const OptionValue& value) {
   constexpr std::array<const char*, 4> types = {"bool", "int", "double", "string"};
-  std::string word = to_string(value);
-  if (const auto* real = std::get_if<double>(&value))
-    word = io::split(io::array_lines(real, 1), '\n')[0];
+  const auto* real = std::get_if<double>(&value);
+  const std::string word = real != nullptr ? io::to_word(*real) : to_string(value);
   return text("<Parameter name=\"", name, "\" type=\"", types[value.index()], "\" value=\"", word,
               "\"/>");
 }

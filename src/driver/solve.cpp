@@ -5,6 +5,7 @@
 #include "amgx/plan.hpp"
 #include "driver/measure.hpp"
 #include "driver/outputs.hpp"
+#include "driver/parameter_file.hpp"
 #include "driver/parameter_xml.hpp"
 #include "driver/profile_table.hpp"
 #include "driver/program.hpp"
@@ -12,7 +13,6 @@
 #include "gallery/gallery.hpp"
 #include "io/output_file.hpp"
 #include "io/system_files.hpp"
-#include "trilinos/parameters.hpp"
 
 namespace plinthos::driver {
 namespace {
@@ -97,8 +97,9 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
   const Options& options = plan.options;
   world.collectively([&] {
     config = amgx_config_of(arguments);
-    plan = plan_of(arguments, config,
-                   arguments.has("xml") ? read_xml_options(arguments.value("xml")) : Options{}, 1);
+    plan =
+        plan_of(arguments, config,
+                arguments.has("xml") ? read_parameter_file(arguments.value("xml")) : Options{}, 1);
     if (world.rank() == 0) check_outputs(arguments);
   });
   if (arguments.has("print-xml")) {

@@ -4,37 +4,25 @@
 #include <filesystem>
 #include <limits>
 
-#include "io/line_reader.hpp"
 #include "io/number.hpp"
-#include "io/words.hpp"
+#include "io/word_reader.hpp"
 
 namespace plinthos::gallery {
 namespace {
 
 constexpr Index most_items = std::numeric_limits<Index>::max();
+constexpr double largest_coordinate = 1e30;  // so that products of six stay finite
 
-/// The words of a file, whatever its lines, without the lines that start with '#'.
-class Words {
+/// The words of a mesh file, as the numbers and keywords that they must be.
+class Words : public io::WordReader {
  public:
-  explicit Words(const std::string& path) : lines(path) {}
-
-  /// Empty at the end of the file.
-  std::string_view peek() {
-    for (io::skip_blanks(rest_); rest_.empty() || rest_[0] == '#';) {
-      const auto line = lines.next();
-      rest_ = line.value_or("");
-      if (!line) break;
-    }
-    std::string_view copy = rest_;
-    return io::take_word(copy);
-  }
-  std::string_view next() { return peek().empty() ? "" : io::take_word(rest_); }
+  explicit Words(io::LineReader& file) : WordReader(file, '#') {}
 
   Index integer(const char* what, Size least = 0, Size most = most_items) {
     const std::string_view word = next();
     const auto value = io::to_integer(word);
     if (value && least <= *value && *value <= most) return static_cast<Index>(*value);
-    lines.refuse("expected ", what, " from ", least, " to ", most, ", found ", shown(word));
+    lines().refuse("expected ", what, " from ", least, " to ", most, ", found ", shown(word));
   }
 
   Vector point() {
@@ -42,7 +30,9 @@ class Words {
     for (double& coordinate : point) {
       const std::string_view word = next();
       coordinate = io::to_real(word).value_or(NAN);
-      if (!std::isfinite(coordinate)) lines.refuse("expected a coordinate, found ", shown(word));
+      if (std::abs(coordinate) <= largest_coordinate) continue;
+      lines().refuse("expected a coordinate of magnitude at most ", largest_coordinate, ", found ",
+                     shown(word));
     }
     return point;
   }
@@ -51,16 +41,13 @@ class Words {
     while (!peek().empty()) {
       if (next() == keyword) return;
     }
-    lines.refuse("the keyword ", keyword, " is missing; a mesh is Medit or VTK text");
+    lines().refuse("the keyword ", keyword, " is missing; a mesh is Medit or VTK text");
   }
-
-  io::LineReader lines;
 
  private:
   static std::string shown(std::string_view word) {
     return word.empty() ? "the end of the file" : io::excerpt(word);
   }
-  std::string_view rest_;
 };
 
 void add_tetrahedron(Mesh& mesh, const Index* corners, const Words& words) {
@@ -71,7 +58,7 @@ void add_tetrahedron(Mesh& mesh, const Index* corners, const Words& words) {
   }
   const auto [a, b, c] = edges;
   if (std::abs(dot(a, cross(b, c))) <= 1e-14 * std::sqrt(dot(a, a) * dot(b, b) * dot(c, c))) {
-    words.lines.refuse("tetrahedron ", mesh.tetrahedra.size() + 1, " has no volume");
+    words.lines().refuse("tetrahedron ", mesh.tetrahedra.size() + 1, " has no volume");
   }
   mesh.tetrahedra.push_back({corners[0], corners[1], corners[2], corners[3]});
 }
@@ -143,7 +130,7 @@ Mesh read_vtk(Words& words) {
     if (words.integer("a linear tetrahedron's or a lower type", 0, tetrahedron) != tetrahedron) {
       continue;
     }
-    if (offsets[cell + 1] - offsets[cell] != 4) words.lines.refuse("the cell needs four corners");
+    if (offsets[cell + 1] - offsets[cell] != 4) words.lines().refuse("the cell needs four corners");
     add_tetrahedron(mesh, &corners[offsets[cell]], words);
   }
   return mesh;
@@ -158,9 +145,10 @@ std::string path_of(const std::string& name) {
 }  // namespace
 
 Mesh read_mesh(const std::string& name) {
-  Words words(path_of(name));
+  io::LineReader file(path_of(name));
+  Words words(file);
   Mesh mesh = words.peek() == "MeshVersionFormatted" ? read_medit(words) : read_vtk(words);
-  if (mesh.tetrahedra.empty()) words.lines.refuse("the mesh has no tetrahedra");
+  if (mesh.tetrahedra.empty()) words.lines().refuse("the mesh has no tetrahedra");
   return mesh;
 }
 

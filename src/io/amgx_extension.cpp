@@ -33,35 +33,27 @@ void AmgxExtension::read_comment(std::string_view line, const LineReader& place)
   }
 }
 
-bool Appendix::is_at_end() {
-  for (skip_blanks(rest_); rest_.empty() || rest_.front() == '%';) {
-    rest_ = lines_.next().value_or("");
-    if (rest_.empty()) return true;
-  }
-  return false;
-}
-
-HostArray<double> Appendix::take_values(Size count, const RowRange& wanted, const char* what) {
+HostArray<double> take_values(WordReader& words, Size count, const RowRange& wanted,
+                              const char* what) {
   HostArray<double> values;
   for (Size k = 0; k < count; ++k) {
-    if (is_at_end())
-      lines_.refuse("the file ends after ", k, " of the ", count, " values of ", what,
-                    "; it is cut off");
-    const std::string_view word = take_word(rest_);
+    const std::string_view word = words.next();
+    if (word.empty()) {
+      words.lines().refuse("the file ends after ", k, " of the ", count, " values of ", what,
+                           "; it is cut off");
+    }
     const double value = to_real(word).value_or(NAN);
     if (!std::isfinite(value))
-      lines_.refuse("expected a finite value of ", what, ", found ", excerpt(word));
+      words.lines().refuse("expected a finite value of ", what, ", found ", excerpt(word));
     if (wanted.contains(k)) values.push_back(value);
   }
   return values;
 }
 
-HostArray<double> Appendix::take_vector(Size count, const RowRange& wanted, const char* what) {
-  if (!is_at_end()) {
-    std::string_view after = rest_;
-    if (to_integer(take_word(after)) == count) rest_ = after;
-  }
-  return take_values(count, wanted, what);
+HostArray<double> take_vector(WordReader& words, Size count, const RowRange& wanted,
+                              const char* what) {
+  if (to_integer(words.peek()) == count) words.next();
+  return take_values(words, count, wanted, what);
 }
 
 }  // namespace plinthos::io

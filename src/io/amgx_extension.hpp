@@ -1,7 +1,7 @@
 // What AMGX adds to Matrix Market: a block size, and arrays after the entries.
 #pragma once
 
-#include "io/line_reader.hpp"
+#include "io/word_reader.hpp"
 #include "sparse/host_matrix.hpp"
 
 namespace plinthos::io {
@@ -20,20 +20,11 @@ struct AmgxExtension {
   bool has_block_size_ = false;
 };
 
-/// The arrays after the entries. Values may share a line.
-class Appendix {
- public:
-  explicit Appendix(LineReader& lines) : lines_(lines) {}
-
-  /// Checks `count` values, and returns the wanted ones.
-  HostArray<double> take_values(Size count, const RowRange& wanted, const char* what);
-  /// As that, after a line with the count, which may be missing.
-  HostArray<double> take_vector(Size count, const RowRange& wanted, const char* what);
-  bool is_at_end();
-
- private:
-  LineReader& lines_;
-  std::string_view rest_;  ///< of the current line
-};
+/// Checks the `count` values of an array after the entries, and returns the wanted ones.
+HostArray<double> take_values(WordReader& words, Size count, const RowRange& wanted,
+                              const char* what);
+/// As that, after the count, which may be missing.
+HostArray<double> take_vector(WordReader& words, Size count, const RowRange& wanted,
+                              const char* what);
 
 }  // namespace plinthos::io

@@ -16,10 +16,9 @@ LineReader::LineReader(std::string path)
 }
 
 std::optional<std::string_view> LineReader::next() {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   while (stream_.getline(buffer_.data(), longest_line + 1)) {
     std::string_view content(buffer_.data(), stream_.gcount() - (stream_.eof() ? 0 : 1));
-    if (++line_ == 1 && content.substr(0, 3) == byte_order_mark) content.remove_prefix(3);
+    if (++line_ == 1) content = first_line(content);
     skip_blanks(content);
     if (!content.empty()) return content;
   }
@@ -27,6 +26,14 @@ std::optional<std::string_view> LineReader::next() {
   if (!stream_.eof())
     refuse_at(line_ + 1, text("the line is longer than ", longest_line, " bytes"));
   return std::nullopt;
+}
+
+std::string_view LineReader::first_line(std::string_view content) const {
+  if (content.find('\0') != std::string_view::npos)
+    refuse("it holds a zero byte; the file must be uncompressed ASCII or UTF-8");
+  if (content.find('\r') < content.find_last_not_of(" \t\r") + 1)
+    refuse("lines end in CR alone; save the file with LF or CRLF");
+  return without_byte_order_mark(content);
 }
 
 std::optional<Size> LineReader::bytes() const {

@@ -33,6 +33,9 @@ class LineReader {
   Size line() const { return line_; }
 
  private:
+  /// Refuses a file that is not text in lines.
+  std::string_view first_line(std::string_view content) const;
+
   std::string path_;
   std::ifstream stream_;
   std::vector<char> buffer_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -37,9 +36,6 @@ void MatrixMarketReader::read_banner() {
   if (take_word(rest) != "matrixmarket") {
     lines_.refuse("expected a banner such as '%%MatrixMarket matrix coordinate real general', ",
                   "found ", excerpt(*first), "; the file must be uncompressed ASCII or UTF-8");
-  }
-  if (rest.find('\r') < rest.find_last_not_of('\r')) {
-    lines_.refuse("lines end in CR alone; save the file with LF or CRLF");
   }
   const auto choose = [&](std::initializer_list<std::string_view> choices) {
     const std::string_view word = take_word(rest);
@@ -154,7 +150,6 @@ Entry MatrixMarketReader::parse_entry(std::string_view line) {
 
 HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
   HostArray<Entry> entries;
-  HostArray<Entry> images;
   if (lines_.bytes() && !is_array_ && wanted.size() == rows_)
     entries.reserve(stored_ * (mirror_ != 0 ? 2 : 1));
   std::array<Size, 2> first_line_of_triangle{};
@@ -163,82 +158,62 @@ HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
     if (!line) lines_.refuse("the file ends after ", k, " of ", stored_, " entries; it is cut off");
     const Entry entry = parse_entry(*line);
     if (is_array_ && entry.value == 0) continue;
-    if (wanted.contains(entry.row)) entries.push_back(entry);
-    if (mirror_ == 0 || entry.row == entry.column) continue;
-    if (wanted.contains(entry.column)) {
-      images.push_back({entry.column, entry.row, mirror_ * entry.value});
-    }
+    const bool has_image = mirror_ != 0 && entry.row != entry.column;
+    if (wanted.contains(entry.row) || (has_image && wanted.contains(entry.column)))
+      entries.push_back(entry);
     Size& first = first_line_of_triangle[entry.row < entry.column ? 1 : 0];
-    if (first == 0) first = lines_.line();
+    if (has_image && first == 0) first = lines_.line();
   }
-  if (extension_.block_size > 1) drop_listed_images(entries, images);
   const auto [lower, upper] = first_line_of_triangle;
-  if (lower != 0 && upper != 0) refuse_mirrored_pairs(entries, images, std::max(lower, upper));
-  entries.insert(entries.end(), images.begin(), images.end());
+  if (mirror_ != 0)
+    add_images(entries, wanted, lower != 0 && upper != 0 ? std::max(lower, upper) : 0);
   read_appendix(wanted, entries);
   return entries;
 }
 
+// A file that says "symmetric" and lists the whole matrix would have its couplings doubled. Only
+// the diagonal blocks of AMGX's files are meant to be whole.
+void MatrixMarketReader::add_images(HostArray<Entry>& entries, const RowRange& wanted,
+                                    Size second_triangle_line) const {
+  HostArray<Entry> listed = second_triangle_line != 0 ? entries : HostArray<Entry>{};
+  std::sort(listed.begin(), listed.end(), by_place);
+  const GlobalIndex size = extension_.block_size;
+  for (std::size_t k = 0, count = entries.size(); k < count; ++k) {
+    const Entry image{entries[k].column, entries[k].row, mirror_ * entries[k].value};
+    if (image.row == image.column) continue;
+    if (!std::binary_search(listed.begin(), listed.end(), image, by_place)) {
+      if (wanted.contains(image.row)) entries.push_back(image);
+    } else if (image.row / size != image.column / size) {
+      lines_.refuse_at(second_triangle_line,
+                       text("a second triangle starts here, and both (", image.column + 1, ", ",
+                            image.row + 1, ") and its mirror image are listed; keep one ",
+                            "triangle, or write 'general' in the banner"));
+    }
+  }
+  if (wanted.size() == rows_) return;
+  const auto is_anothers = [&](const Entry& entry) { return !wanted.contains(entry.row); };
+  entries.erase(std::remove_if(entries.begin(), entries.end(), is_anothers), entries.end());
+}
+
 void MatrixMarketReader::read_appendix(const RowRange& wanted, HostArray<Entry>& entries) {
-  Appendix appendix(lines_);
+  WordReader words(lines_, '%');
   if (extension_.has_diagonal) {
     const GlobalIndex size = extension_.block_size;
     if (rows_ != columns_ || rows_ % size != 0)
       lines_.refuse("only a square of blocks has a diagonal");
     GlobalIndex k = wanted.begin * size;
     for (const double value :
-         appendix.take_values(rows_ * size, {k, wanted.end * size}, "the diagonal")) {
+         take_values(words, rows_ * size, {k, wanted.end * size}, "the diagonal")) {
       entries.push_back({k / size, k / size / size * size + k % size, value});
       ++k;
     }
   }
-  if (extension_.has_rhs) rhs_ = appendix.take_vector(rows_, wanted, "the right-hand side");
-  if (extension_.has_guess) guess_ = appendix.take_vector(rows_, wanted, "the solution");
-  if (appendix.is_at_end()) return;
+  if (extension_.has_rhs) rhs_ = take_vector(words, rows_, wanted, "the right-hand side");
+  if (extension_.has_guess) guess_ = take_vector(words, rows_, wanted, "the solution");
+  if (words.peek().empty()) return;
   if (extension_.has_diagonal || extension_.has_rhs || extension_.has_guess)
     lines_.refuse("there are more values than the header and its %%AMGX line announce");
   lines_.refuse("there are more entries than the header's ", stored_);
-}
-
-// AMGX's symmetric files list the whole of each diagonal block.
-void MatrixMarketReader::drop_listed_images(const HostArray<Entry>& entries,
-                                            HostArray<Entry>& images) const {
-  if (images.empty()) return;
-  HostArray<Entry> listed;
-  std::copy_if(entries.begin(), entries.end(), std::back_inserter(listed), [&](const Entry& entry) {
-    return entry.row / extension_.block_size == entry.column / extension_.block_size;
-  });
-  std::sort(listed.begin(), listed.end(), by_place);
-  const auto is_listed = [&](const Entry& image) {
-    return std::binary_search(listed.begin(), listed.end(), image, by_place);
-  };
-  images.erase(std::remove_if(images.begin(), images.end(), is_listed), images.end());
-}
-
-// A file that says "symmetric" and lists the whole matrix would have its couplings doubled.
-void MatrixMarketReader::refuse_mirrored_pairs(const HostArray<Entry>& entries,
-                                               HostArray<Entry> images, Size line) const {
-  std::sort(images.begin(), images.end(), by_place);
-  for (const Entry& entry : entries) {
-    if (!std::binary_search(images.begin(), images.end(), entry, by_place)) continue;
-    lines_.refuse_at(line, text("a second triangle starts here, and both (", entry.row + 1, ", ",
-                                entry.column + 1, ") and its mirror image are listed; keep one ",
-                                "triangle, or write 'general' in the banner"));
-  }
-}
-
-std::string array_header(GlobalIndex rows) {
-  return text("%%MatrixMarket matrix array real general\n", rows, " 1\n");
-}
-
-std::string array_lines(const double* values, Size count) {
-  std::string lines;
-  std::array<char, 32> digits{};
-  for (Size i = 0; i < count; ++i) {
-    char* end = std::to_chars(digits.data(), digits.data() + digits.size(), values[i]).ptr;
-    lines.append(digits.data(), end).push_back('\n');
-  }
-  return lines;
 }
 
 }  // namespace plinthos::io

@@ -1,7 +1,6 @@
-// The Matrix Market format, for real matrices and vectors.
+// Reading the Matrix Market format, for real matrices and vectors.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "io/amgx_extension.hpp"
@@ -40,15 +39,16 @@ class MatrixMarketReader {
   void read_banner();
   void read_sizes();
   void check_room() const;
-  Entry parse_entry(std::string_view line);
-  GlobalIndex parse_integer(std::string_view word, const char* what, GlobalIndex least,
-                            GlobalIndex most) const;
-  void expect_end(std::string_view rest, const char* after) const;
-  std::optional<std::string_view> next_data_line();
+  // These four run for each entry.
+  inline Entry parse_entry(std::string_view line);
+  inline GlobalIndex parse_integer(std::string_view word, const char* what, GlobalIndex least,
+                                   GlobalIndex most) const;
+  inline void expect_end(std::string_view rest, const char* after) const;
+  inline std::optional<std::string_view> next_data_line();
   void read_appendix(const RowRange& wanted, HostArray<Entry>& entries);
-  void drop_listed_images(const HostArray<Entry>& entries, HostArray<Entry>& images) const;
-  void refuse_mirrored_pairs(const HostArray<Entry>& entries, HostArray<Entry> images,
-                             Size line) const;
+  /// The line is 0 if the file keeps to one triangle.
+  void add_images(HostArray<Entry>& entries, const RowRange& wanted,
+                  Size second_triangle_line) const;
 
   LineReader lines_;
   bool is_vector_ = false;
@@ -63,10 +63,5 @@ class MatrixMarketReader {
   HostArray<double> rhs_;
   HostArray<double> guess_;
 };
-
-/// The lines that start an array of one column, and then those of some of its values, which
-/// read back to the same bits.
-std::string array_header(GlobalIndex rows);
-std::string array_lines(const double* values, Size count);
 
 }  // namespace plinthos::io

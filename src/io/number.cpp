@@ -1,20 +1,9 @@
 #include "io/number.hpp"
 
-#include <charconv>
-#include <string>
+#include <array>
 
 namespace plinthos::io {
 namespace {
-
-template <class Number>
-std::optional<Number> parse(std::string_view word) {
-  if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
-  Number value{};
-  const char* const end = word.data() + word.size();
-  const auto [stop, error] = std::from_chars(word.data(), end, value);
-  if (error != std::errc{} || stop != end) return std::nullopt;
-  return value;
-}
 
 /// Fortran marks a double's exponent with D, and leaves the letter out before three digits.
 std::string with_c_exponent(std::string_view word) {
@@ -31,16 +20,18 @@ std::string with_c_exponent(std::string_view word) {
 
 }  // namespace
 
-std::optional<std::int64_t> to_integer(std::string_view word) {
-  return parse<std::int64_t>(word);
+bool detail::parse_unusual(std::string_view word, double& value) {
+  const std::string respelt = with_c_exponent(word);
+  if (parse(respelt, value)) return true;
+  long double wide = 0;
+  const bool is_number = parse(respelt, wide);
+  value = static_cast<double>(wide);
+  return is_number;
 }
 
-std::optional<double> to_real(std::string_view word) {
-  if (const auto value = parse<double>(word)) return value;
-  const std::string respelt = with_c_exponent(word);
-  if (const auto value = parse<double>(respelt)) return value;
-  if (const auto wide = parse<long double>(respelt)) return static_cast<double>(*wide);
-  return std::nullopt;
+std::string to_word(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
 }
 
 }  // namespace plinthos::io

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <random>
 #include <utility>
 
 #include "exec/error.hpp"
@@ -19,24 +20,38 @@ std::string failure(const std::string& path, int code) {
   return text("cannot write ", path, ": ", std::strerror(code));
 }
 
+/// A file that standard output is redirected to may hold a log, and must not be replaced.
+bool is_stream(const std::string& path) {
+  std::error_code error;
+  return fs::is_other(path, error) || fs::equivalent(path, "/dev/stdout", error);
+}
+
 }  // namespace
 
 void OutputFile::check_writable(const std::string& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
+  if (!fs::status_known(status)) throw InputError(failure(path, error.value()));
   if (fs::is_directory(status)) throw InputError(failure(path, EISDIR));
-  const fs::path needed = fs::exists(status) ? fs::path(path) : fs::absolute(path).parent_path();
-  if (access(needed.c_str(), W_OK) != 0) throw InputError(failure(path, errno));
+  const auto need = [&](const fs::path& place) {
+    if (access(place.c_str(), W_OK) != 0) throw InputError(failure(path, errno));
+  };
+  if (fs::exists(status)) need(path);
+  if (!is_stream(path)) need(fs::weakly_canonical(fs::absolute(path)).parent_path() / ".");
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   check_writable(path_);
-  if (fs::is_other(path_)) {
-    stream_ = std::fopen(path_.c_str(), "w");
+  if (is_stream(path_)) {
+    stream_ = std::fopen(path_.c_str(), "a");
   } else {
-    target_ = fs::weakly_canonical(path_);
-    draft_ = text(target_, '.', getpid(), ".part");
+    const fs::path target = fs::weakly_canonical(path_);
+    target_ = target;
+    draft_ = target.parent_path() / text("plinthos-", std::random_device()(), ".part");
     stream_ = std::fopen(draft_.c_str(), "wx");
+    std::error_code error;
+    if (const fs::file_status old = fs::status(target, error); stream_ != nullptr && !error)
+      fs::permissions(draft_, old.permissions(), error);
   }
   check(stream_ != nullptr);
 }

@@ -7,7 +7,8 @@
 namespace plinthos::io {
 
 /// A file that appears whole or not at all: it is written under another name and renamed by
-/// `commit`. A device or a pipe is written directly. Every failure, a full disk too, is an Error.
+/// `commit`. A device, a pipe or standard output is written directly. Every failure, a full disk
+/// too, is an Error.
 class OutputFile {
  public:
   /// Throws an InputError if `path` plainly cannot be written, and creates nothing.

@@ -49,8 +49,7 @@ HostMatrix gather(HostMatrix matrix, const Communicator& comm) {
   const Size entries = comm.reduce(Size{matrix.offsets.back()}, Reduction::sum);
   if (std::max(entries, matrix.global_rows) > std::numeric_limits<Index>::max()) {
     throw InputError(text("the matrix has ", entries,
-                          " blocks, and the limit for gathering it on "
-                          "one rank is ",
+                          " blocks, and the limit for gathering it on one rank is ",
                           std::numeric_limits<Index>::max()));
   }
   HostArray<Index> lengths(matrix.rows());

@@ -27,6 +27,16 @@ inline void skip_blanks(std::string_view& line) {
   }
 }
 
+inline std::string trimmed(std::string_view words) {
+  skip_blanks(words);
+  return std::string(words.substr(0, words.find_last_not_of(" \t\r") + 1));
+}
+
+inline std::string_view without_byte_order_mark(std::string_view content) {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return content.substr(content.substr(0, mark.size()) == mark ? mark.size() : 0);
+}
+
 /// Removes the first word from `line` and returns it. It is empty at the end of the line.
 inline std::string_view take_word(std::string_view& line) {
   skip_blanks(line);
@@ -40,14 +50,21 @@ inline std::string_view take_word(std::string_view& line) {
   return word;
 }
 
+/// Words from a file, made harmless for a message.
+inline std::string printable(std::string_view words) {
+  std::string shown(words);
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char c) { return (c < ' ' && c != '\t') || c > '~'; },
+      '?');
+  return shown == words ? shown : shown + " (? is not printable ASCII)";
+}
+
 /// A word from a file, made short and harmless enough for a message.
 inline std::string excerpt(std::string_view word) {
   constexpr std::size_t longest = 40;
   if (word.empty()) return "the end of the line";
-  std::string shown(word.substr(0, longest));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  return "'" + shown + (word.size() > longest ? "...'" : "'");
+  return printable("'" + std::string(word.substr(0, longest)) +
+                   (word.size() > longest ? "...'" : "'"));
 }
 
 }  // namespace plinthos::io

@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-plinthos_test(driver SOURCES commands.cpp BOTH_BACKENDS)
-target_link_libraries(test_driver PRIVATE nlohmann_json::nlohmann_json)
+plinthos_test(driver SOURCES commands.cpp parameter_files.cpp BOTH_BACKENDS)
+target_link_libraries(test_driver PRIVATE plinthos_driver nlohmann_json::nlohmann_json)
 target_compile_definitions(test_driver PRIVATE PLINTHOS_BIN="$<TARGET_FILE_DIR:plinthos-solve>")
 add_dependencies(test_driver plinthos-solve plinthos-benchmark)

@@ -205,6 +205,19 @@ TEST_P(Commands, RefuseBadInputOnceAndWriteNothing) {
   EXPECT_FALSE(std::filesystem::exists(path("report.json")));
 }
 
+TEST_P(Commands, FailOnAFullDisk) {
+  for (const char* output : {"--solution", "--report"}) {
+    expect_exit(2, text("plinthos-solve --problem=poisson7:12 ", output, "=/dev/full"));
+    expect_printed_once("cannot write /dev/full: No space left on device");
+  }
+}
+
+TEST_P(Commands, KeepTheLogThatTheReportIsSentTo) {
+  expect_exit(0, "plinthos-solve --problem=poisson7:4 --report=/dev/stdout");
+  expect_printed_once("\"converged\": true");
+  EXPECT_NE(contents(path("output")).front(), '{') << "the hierarchy comes first";
+}
+
 TEST_P(Commands, BenchmarkAgainstTheFasterPeer) {
   save("peers.tsv",
        "case\tpeer\ttotal ms\npoisson7:10\ta\t9000\npoisson7:10\tb\t4000\n"

@@ -107,6 +107,8 @@ TEST_F(Meshes, ABadFileIsRefusedWithItsLine) {
     const std::string file = save("bad.vtk", vtk(cause.first));
     EXPECT_TRUE(refuses([&] { gallery::read_mesh(file); }, cause.second)) << cause.first;
   }
+  const std::string far = save("far.mesh", "MeshVersionFormatted 2 Dimension 3 Vertices 1 1e200");
+  EXPECT_TRUE(refuses([&] { gallery::read_mesh(far); }, "line 1: expected a coordinate of"));
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include <csignal>
 #include <random>
 
+#include "gallery/gallery.hpp"
 #include "io/matrix_market.hpp"
-#include "io/output_file.hpp"
+#include "io/matrix_market_writer.hpp"
 #include "io/scratch.hpp"
+#include "io/write_system.hpp"
 #include "support/support.hpp"
 
 namespace plinthos::test {
@@ -40,13 +42,16 @@ class FullDisk {
 
 TEST_F(Writing, ValuesReadBackToTheSameBits) {
   std::mt19937 random(3);
-  std::vector<double> values{5e-324, -1.7976931348623157e308, 0.1};
+  HostArray<double> values{5e-324, -1.7976931348623157e308, 0.1};
   for (int exponent = -1000; exponent < 1000; ++exponent) {
     values.push_back(std::ldexp(std::normal_distribution<>()(random), exponent));
   }
   const auto count = static_cast<Size>(values.size());
-  write_whole(path("x"), io::array_header(count) + io::array_lines(values.data(), count));
-  std::vector<double> read;
+  io::OutputFile file(path("x"));
+  io::write_array_header(file, count);
+  io::write_values(file, values);
+  file.commit();
+  HostArray<double> read;
   for (const io::Entry& entry : io::MatrixMarketReader(path("x")).read({0, count})) {
     read.push_back(entry.value);
   }
@@ -68,6 +73,25 @@ TEST_F(Writing, AFullDiskIsAnErrorThatKeepsTheOldFile) {
   }
 }
 
+TEST_F(Writing, ASystemThatDoesNotFitLeavesNoFile) {
+  const io::StoredSystem system{gallery::create("poisson7:3"), {}, true};
+  const Communicator alone(MPI_COMM_NULL);
+  for (const io::Format format : {io::Format::matrix_market, io::Format::amgx_binary}) {
+    EXPECT_THROW((FullDisk(), io::write_system(path("A"), format, system, alone)), Error);
+    EXPECT_EQ(file_count(), 0);
+  }
+}
+
+TEST_F(Writing, APrivateFileStaysPrivate) {
+  namespace fs = std::filesystem;
+  const std::string name = save(std::string(255, 'x'), "old");  // as long as a name can be
+  constexpr fs::perms mine = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(name, mine);
+  write_whole(name, "new");
+  EXPECT_EQ(contents(name), "new");
+  EXPECT_EQ(fs::status(name).permissions(), mine);
+}
+
 TEST_F(Writing, ALinkStaysALink) {
   std::filesystem::create_symlink(save("x", "old"), path("link"));
   write_whole(path("link"), "new");
@@ -77,6 +101,8 @@ TEST_F(Writing, ALinkStaysALink) {
 TEST_F(Writing, AnImpossiblePathIsRefused) {
   EXPECT_TRUE(refuses([&] { write_whole(path("none/x"), ""); }, "none/x: No such file"));
   EXPECT_TRUE(refuses([&] { write_whole(path("."), ""); }, "Is a directory"));
+  EXPECT_TRUE(
+      refuses([&] { io::OutputFile::check_writable(save("x", "") + "/y"); }, "Not a directory"));
 }
 
 }  // namespace
