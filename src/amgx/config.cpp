@@ -1,26 +1,11 @@
 #include "amgx/config.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 #include "amgx/syntax.hpp"
 #include "exec/error.hpp"
-#include "io/words.hpp"
 
 namespace plinthos::amgx {
-namespace {
-
-/// A stray character would name another scope, whose keys nothing reads.
-void check_scope_name(const std::string& name) {
-  const auto is_plain = [](char c) {
-    return c > ' ' && c <= '~' && std::strchr("\"'#(),:;=", c) == nullptr;
-  };
-  if (!name.empty() && std::all_of(name.begin(), name.end(), is_plain)) return;
-  throw InputError(
-      text("expected a scope's name, without spaces or quotes, found ", io::excerpt(name)));
-}
-
-}  // namespace
 
 void Config::add(std::string_view content, const std::string& source) {
   Config merged = *this;
@@ -39,8 +24,6 @@ void Config::add(std::string_view content, const std::string& source) {
 void Config::set(const std::string& scope, const std::string& key, const std::string& word,
                  const std::string& inner_scope) {
   Value value = parse_value(key, word);
-  check_scope_name(scope);
-  check_scope_name(inner_scope);
   if (inner_scope != default_scope && !names_solver(key))
     throw InputError(text("only a solver can open a scope, and ", key, " is none"));
   if (key == "block_format" && scope != default_scope)

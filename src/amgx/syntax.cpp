@@ -51,6 +51,14 @@ struct Pair {
   std::string word;
 };
 
+/// A stray character would name another scope, whose keys nothing reads.
+void check_scope_name(const std::string& name) {
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~' && c != '"' && c != '\''; };
+  if (std::all_of(name.begin(), name.end(), is_plain)) return;
+  throw InputError(
+      text("expected a scope's name, without spaces or quotes, found ", io::excerpt(name)));
+}
+
 Pair parse_pair(const std::string& item) {
   const std::size_t equals = item.find('=');
   if (equals == std::string::npos)
@@ -69,6 +77,8 @@ Pair parse_pair(const std::string& item) {
   }
   if (pair.scope.empty() || pair.inner_scope.empty() || pair.word.empty())
     throw InputError(text("a scope or the value is missing in ", io::excerpt(item)));
+  check_scope_name(pair.scope);
+  check_scope_name(pair.inner_scope);
   return pair;
 }
 

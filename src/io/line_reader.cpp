@@ -11,13 +11,15 @@
 namespace plinthos::io {
 
 LineReader::LineReader(std::string path)
-    : path_(std::move(path)), stream_(path_, std::ios::binary), buffer_(longest_line + 1) {
+    : path_(std::move(path)),
+      stream_(path_, std::ios::binary),
+      buffer_(new char[longest_line + 1]) {
   if (!stream_) throw InputError(text("cannot open ", path_, ": ", std::strerror(errno)));
 }
 
 std::optional<std::string_view> LineReader::next() {
-  while (stream_.getline(buffer_.data(), longest_line + 1)) {
-    std::string_view content(buffer_.data(), stream_.gcount() - (stream_.eof() ? 0 : 1));
+  while (stream_.getline(buffer_.get(), longest_line + 1)) {
+    std::string_view content(buffer_.get(), stream_.gcount() - (stream_.eof() ? 0 : 1));
     if (++line_ == 1) content = first_line(content);
     skip_blanks(content);
     if (!content.empty()) return content;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "exec/error.hpp"
 #include "exec/types.hpp"
@@ -38,7 +38,7 @@ class LineReader {
 
   std::string path_;
   std::ifstream stream_;
-  std::vector<char> buffer_;
+  std::unique_ptr<char[]> buffer_;
   Size line_ = 0;
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
 #include "io/number.hpp"
 #include "io/words.hpp"
@@ -14,10 +13,6 @@ namespace {
 
 // Doubles hold every count up to here exactly.
 constexpr GlobalIndex largest_count = GlobalIndex{1} << 53;
-
-bool by_place(const Entry& a, const Entry& b) {
-  return std::pair(a.row, a.column) < std::pair(b.row, b.column);
-}
 
 }  // namespace
 
@@ -148,10 +143,9 @@ Entry MatrixMarketReader::parse_entry(std::string_view line) {
   return entry;
 }
 
-HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
-  HostArray<Entry> entries;
-  if (lines_.bytes() && !is_array_ && wanted.size() == rows_)
-    entries.reserve(stored_ * (mirror_ != 0 ? 2 : 1));
+Entries MatrixMarketReader::read(const RowRange& wanted) {
+  Entries entries{wanted, mirror_, {}, {}, {}};
+  if (lines_.bytes() && !is_array_ && wanted.size() == rows_) entries.listed.reserve(stored_);
   std::array<Size, 2> first_line_of_triangle{};
   for (GlobalIndex k = 0; k < stored_; ++k) {
     const std::optional<std::string_view> line = next_data_line();
@@ -160,42 +154,36 @@ HostArray<Entry> MatrixMarketReader::read(const RowRange& wanted) {
     if (is_array_ && entry.value == 0) continue;
     const bool has_image = mirror_ != 0 && entry.row != entry.column;
     if (wanted.contains(entry.row) || (has_image && wanted.contains(entry.column)))
-      entries.push_back(entry);
+      entries.listed.push_back(entry);
     Size& first = first_line_of_triangle[entry.row < entry.column ? 1 : 0];
     if (has_image && first == 0) first = lines_.line();
   }
   const auto [lower, upper] = first_line_of_triangle;
-  if (mirror_ != 0)
-    add_images(entries, wanted, lower != 0 && upper != 0 ? std::max(lower, upper) : 0);
-  read_appendix(wanted, entries);
+  if (lower != 0 && upper != 0) find_mirrored_pairs(entries, std::max(lower, upper));
+  read_appendix(entries);
   return entries;
 }
 
 // A file that says "symmetric" and lists the whole matrix would have its couplings doubled. Only
 // the diagonal blocks of AMGX's files are meant to be whole.
-void MatrixMarketReader::add_images(HostArray<Entry>& entries, const RowRange& wanted,
-                                    Size second_triangle_line) const {
-  HostArray<Entry> listed = second_triangle_line != 0 ? entries : HostArray<Entry>{};
-  std::sort(listed.begin(), listed.end(), by_place);
-  const GlobalIndex size = extension_.block_size;
-  for (std::size_t k = 0, count = entries.size(); k < count; ++k) {
-    const Entry image{entries[k].column, entries[k].row, mirror_ * entries[k].value};
-    if (image.row == image.column) continue;
-    if (!std::binary_search(listed.begin(), listed.end(), image, by_place)) {
-      if (wanted.contains(image.row)) entries.push_back(image);
-    } else if (image.row / size != image.column / size) {
+void MatrixMarketReader::find_mirrored_pairs(Entries& entries, Size second_triangle_line) const {
+  HostArray<Entry> sorted = entries.listed;
+  std::sort(sorted.begin(), sorted.end(), by_place);
+  for (const Entry& entry : sorted) {
+    const Entry image{entry.column, entry.row, 0};
+    if (!std::binary_search(sorted.begin(), sorted.end(), image, by_place)) continue;
+    if (entry.row / extension_.block_size != entry.column / extension_.block_size) {
       lines_.refuse_at(second_triangle_line,
-                       text("a second triangle starts here, and both (", image.column + 1, ", ",
-                            image.row + 1, ") and its mirror image are listed; keep one ",
+                       text("a second triangle starts here, and both (", entry.row + 1, ", ",
+                            entry.column + 1, ") and its mirror image are listed; keep one ",
                             "triangle, or write 'general' in the banner"));
     }
+    entries.unmirrored.push_back(entry);
   }
-  if (wanted.size() == rows_) return;
-  const auto is_anothers = [&](const Entry& entry) { return !wanted.contains(entry.row); };
-  entries.erase(std::remove_if(entries.begin(), entries.end(), is_anothers), entries.end());
 }
 
-void MatrixMarketReader::read_appendix(const RowRange& wanted, HostArray<Entry>& entries) {
+void MatrixMarketReader::read_appendix(Entries& entries) {
+  const RowRange& wanted = entries.rows;
   WordReader words(lines_, '%');
   if (extension_.has_diagonal) {
     const GlobalIndex size = extension_.block_size;
@@ -204,7 +192,7 @@ void MatrixMarketReader::read_appendix(const RowRange& wanted, HostArray<Entry>&
     GlobalIndex k = wanted.begin * size;
     for (const double value :
          take_values(words, rows_ * size, {k, wanted.end * size}, "the diagonal")) {
-      entries.push_back({k / size, k / size / size * size + k % size, value});
+      entries.appended.push_back({k / size, k / size / size * size + k % size, value});
       ++k;
     }
   }

@@ -4,15 +4,9 @@
 #include <string>
 
 #include "io/amgx_extension.hpp"
+#include "io/entries.hpp"
 
 namespace plinthos::io {
-
-/// A value and its place, counted from 0.
-struct Entry {
-  GlobalIndex row;
-  GlobalIndex column;
-  double value;
-};
 
 /// A Matrix Market file whose header has been read and found plausible.
 class MatrixMarketReader {
@@ -31,9 +25,9 @@ class MatrixMarketReader {
   HostArray<double>& guess() { return guess_; }
   const LineReader& lines() const { return lines_; }
 
-  /// Checks the rest of the file, and returns the entries of `wanted` rows. Symmetric storage is
-  /// expanded, duplicates stay apart, and the zeros of an array are left out.
-  HostArray<Entry> read(const RowRange& wanted);
+  /// Checks the rest of the file, and returns the entries of `wanted` rows. Duplicates stay apart,
+  /// and the zeros of an array are left out.
+  Entries read(const RowRange& wanted);
 
  private:
   void read_banner();
@@ -45,10 +39,8 @@ class MatrixMarketReader {
                                    GlobalIndex most) const;
   inline void expect_end(std::string_view rest, const char* after) const;
   inline std::optional<std::string_view> next_data_line();
-  void read_appendix(const RowRange& wanted, HostArray<Entry>& entries);
-  /// The line is 0 if the file keeps to one triangle.
-  void add_images(HostArray<Entry>& entries, const RowRange& wanted,
-                  Size second_triangle_line) const;
+  void read_appendix(Entries& entries);
+  void find_mirrored_pairs(Entries& entries, Size second_triangle_line) const;
 
   LineReader lines_;
   bool is_vector_ = false;

@@ -25,23 +25,26 @@ void check_shape(const MatrixMarketReader& file, int group) {
 
 HostMatrix read_matrix(MatrixMarketReader& file, const RowRange& rows) {
   check_index_range(file.lines(), rows.size(), "rows");
-  const HostArray<Entry> entries = file.read(rows);
-  check_index_range(file.lines(), static_cast<Size>(entries.size()), "entries");
+  const Entries entries = file.read(rows);
 
   HostMatrix matrix;
   matrix.first_row = rows.begin;
   matrix.global_rows = file.rows();
   matrix.offsets.assign(rows.size() + 1, 0);
-  for (const Entry& entry : entries) ++matrix.offsets[entry.row - rows.begin + 1];
+  Size count = 0;
+  entries.for_each([&](const Entry& entry) {
+    check_index_range(file.lines(), ++count, "entries or more");
+    ++matrix.offsets[entry.row - rows.begin + 1];
+  });
   std::partial_sum(matrix.offsets.begin(), matrix.offsets.end(), matrix.offsets.begin());
-  matrix.columns.resize(entries.size());
-  matrix.values.resize(entries.size());
+  matrix.columns.resize(count);
+  matrix.values.resize(count);
   HostArray<Index> next = matrix.offsets;
-  for (const Entry& entry : entries) {
+  entries.for_each([&](const Entry& entry) {
     const Index place = next[entry.row - rows.begin]++;
     matrix.columns[place] = entry.column;
     matrix.values[place] = entry.value;
-  }
+  });
   return matrix;
 }
 
@@ -78,11 +81,11 @@ HostColumns read_columns(const std::string& path, const Shape& shape, const RowR
   }
   HostColumns vectors{rows.size(), static_cast<int>(width),
                       HostArray<double>(rows.size() * width, 0.0)};
-  for (Entry entry : file.read(is_row_vector ? RowRange{0, 1} : rows)) {
+  file.read(is_row_vector ? RowRange{0, 1} : rows).for_each([&](Entry entry) {
     if (is_row_vector) std::swap(entry.row, entry.column);
-    if (!rows.contains(entry.row)) continue;
-    vectors.values[entry.column * rows.size() + entry.row - rows.begin] += entry.value;
-  }
+    if (rows.contains(entry.row))
+      vectors.values[entry.column * rows.size() + entry.row - rows.begin] += entry.value;
+  });
   return vectors;
 }
 

@@ -52,9 +52,9 @@ TEST_F(Writing, ValuesReadBackToTheSameBits) {
   io::write_values(file, values);
   file.commit();
   HostArray<double> read;
-  for (const io::Entry& entry : io::MatrixMarketReader(path("x")).read({0, count})) {
+  io::MatrixMarketReader(path("x")).read({0, count}).for_each([&](const io::Entry& entry) {
     read.push_back(entry.value);
-  }
+  });
   EXPECT_EQ(read, values);
 }
 
