@@ -1,0 +1,18 @@
+#include "fuzz.hpp"
+#include "io/system_files.hpp"
+
+void plinthos::fuzz::take(std::string_view input) {
+  const std::string& path = as_file(input);
+  check_reader(path, [](const std::string& matrix, const io::Reading& reading) {
+    return io::read_system({matrix, "", "", ""}, reading.node_size, reading.rank, reading.ranks);
+  });
+  System second_of_two;
+  second_of_two.matrix = {1, 2, 1, {0, 0}, {}, {}};
+  for (const io::SystemFiles& files : {io::SystemFiles{"", path, "", ""}, {"", "", path, path}}) {
+    const auto rows = unless_refused(path, [&] {
+      io::read_vectors(files, 1, second_of_two);
+      return files.rhs.empty() ? second_of_two.nullspace.rows : Size(second_of_two.rhs.size());
+    });
+    require(!rows || *rows == 1, "vectors have the matrix's rows");
+  }
+}
