@@ -44,7 +44,11 @@ class Comparison {
   void add(const char* kind, const RCP<const Operator>& A, int block_size) {
     static bool is_fresh = true;
     std::optional<double> fresh;
-    if (std::exchange(is_fresh, false)) fresh = solve(A, true);
+    std::string cold = "-";
+    if (std::exchange(is_fresh, false)) {
+      fresh = solve(A, true);
+      cold = milliseconds(trial_.fastest([&] { return solve(A, true); }));
+    }
     // From here on, the engine of the study keeps the GPU's memory pool warm.
     if (!engine_) engine_ = trial_.measure();
     const double first = trial_.fastest([&] { return solve(A, true); });
@@ -55,7 +59,7 @@ class Comparison {
     const double bus = bytes_of(trial_.system, block_size) / bus_rate;
     trial_.table.add({trial_.name, kind, milliseconds(first),
                       milliseconds(engine_->seconds() + bus), milliseconds(repeated),
-                      milliseconds(engine_->solve.seconds + bus),
+                      milliseconds(engine_->solve.seconds + bus), cold,
                       fresh ? milliseconds(*fresh - first) : "-"});
   }
 
@@ -77,14 +81,14 @@ class Comparison {
 };
 
 Study study() {
-  return {
-      "belos",
-      "Times a new Belos solver and its next solve. Each budget is the engine's time for that\n"
-      "work, plus the bytes of the matrix and the vectors at 20 GB/s.",
-      {"tetrahedra:128", "poisson7:64", "reservoir:160", "elasticity:64"},
-      {"case", "matrix  ", "first ms", "budget", "repeated ms", "budget", "fresh process adds ms"},
-      [](const Trial& trial) { Comparison(trial).run(); },
-      3};
+  return {"belos",
+          "Times a new Belos solver and its next solve. Each budget is the engine's time for that\n"
+          "work, plus the bytes of the matrix and the vectors at 20 GB/s.",
+          {"tetrahedra:128", "poisson7:64", "reservoir:160", "elasticity:64"},
+          {"case", "matrix  ", "first ms", "budget", "repeated ms", "budget", "first, cold pool",
+           "fresh process adds ms"},
+          [](const Trial& trial) { Comparison(trial).run(); },
+          3};
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include "coarsening/truncation.hpp"
 #include "comm/sums.hpp"
 #include "sparse/block_diagonal.hpp"
-
 #include "sparse/packed.hpp"
 #include "sparse/product.hpp"
 

@@ -12,14 +12,18 @@
 namespace plinthos::on_cuda {
 namespace {
 
+/// Without linking the driver, which a machine with no GPU lacks.
+template <class Function>
+Function* driver_function(const char* name) {
+  void* function = nullptr;
+  PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, name, &function, 12000, cudaEnableDefault,
+                nullptr);
+  return reinterpret_cast<Function*>(function);
+}
+
 /// Whether this thread has a CUDA context: the application, or an earlier solver, chose a GPU.
 bool has_chosen_device() {
-  static const auto get_current = [] {
-    void* function = nullptr;
-    PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, "cuCtxGetCurrent", &function, 12000,
-                  cudaEnableDefault, nullptr);
-    return reinterpret_cast<decltype(&cuCtxGetCurrent)>(function);
-  }();
+  static const auto get_current = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
   CUcontext context = nullptr;
   return get_current(&context) == CUDA_SUCCESS && context != nullptr;
 }
@@ -32,26 +36,30 @@ int choose_device(int rank_in_node) {
   return device;
 }
 
-std::shared_ptr<Device> shared_device(int device) {
+/// It is never destroyed: its handles end with their context, which cudaDeviceReset may have ended.
+Device& current_device() {
+  static const auto get_id = driver_function<decltype(cuCtxGetId)>("cuCtxGetId");
   static std::mutex mutex;
-  static std::map<int, std::weak_ptr<Device>> devices;
+  static auto& devices = *new std::map<unsigned long long, Device>;
+  unsigned long long context = 0;
+  if (get_id(nullptr, &context) != CUDA_SUCCESS) throw Error("CUDA failed in cuCtxGetId");
   const std::lock_guard lock(mutex);
-  if (auto known = devices[device].lock()) return known;
+  return devices[context];
+}
+
+std::shared_ptr<CUmemPoolHandle_st> make_pool(int device) {
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, device};
   cudaMemPool_t handle = nullptr;
   PLINTHOS_CUDA(cudaMemPoolCreate, &handle, &properties);
-  auto shared = std::make_shared<Device>();
-  shared->pool.reset(handle, cudaMemPoolDestroy);
+  const std::shared_ptr<CUmemPoolHandle_st> pool(handle, cudaMemPoolDestroy);
   std::uint64_t keep_all = UINT64_MAX;
   PLINTHOS_CUDA(cudaMemPoolSetAttribute, handle, cudaMemPoolAttrReleaseThreshold, &keep_all);
-  devices[device] = shared;
-  return shared;
+  return pool;
 }
 
 Workspace take_workspace(Device& device) {
-  const std::lock_guard lock(device.workspace_mutex);
   Workspace workspace;
   if (!device.spare_workspaces.empty()) {
     workspace = std::move(device.spare_workspaces.back());
@@ -99,13 +107,18 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
   PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock,
                 state.device);
   state.shared_bytes = shared_bytes;
-  state.shared = shared_device(state.device);
+  state.shared = &current_device();
+  const std::lock_guard lock(state.shared->mutex);
+  state.pool = state.shared->pool.lock();
+  if (!state.pool) state.shared->pool = state.pool = make_pool(state.device);
   static_cast<Workspace&>(state) = take_workspace(*state.shared);
 }
 
 Exec::~Exec() {
   if (cudaStreamSynchronize(state_->stream.get()) != cudaSuccess) return;
-  const std::lock_guard lock(state_->shared->workspace_mutex);
+  constexpr int log_large = 20;
+  state_->pinned.erase(state_->pinned.lower_bound(log_large), state_->pinned.end());
+  const std::lock_guard lock(state_->shared->mutex);
   state_->shared->spare_workspaces.push_back(std::move(*state_));
 }
 
@@ -132,7 +145,7 @@ void Exec::wait() const {
 void* Exec::try_allocate(Size bytes) const {
   void* memory = nullptr;
   const cudaError_t code =
-      cudaMallocFromPoolAsync(&memory, bytes, state_->shared->pool.get(), state_->stream.get());
+      cudaMallocFromPoolAsync(&memory, bytes, state_->pool.get(), state_->stream.get());
   if (code == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     return nullptr;

@@ -3,7 +3,6 @@
 
 #include <cuda_runtime.h>
 
-#include <list>
 #include <map>
 #include <mutex>
 
@@ -37,11 +36,12 @@ struct Workspace {
   std::multimap<int, std::shared_ptr<char>> pinned;
 };
 
-/// What the execution spaces on one GPU share, since it is slow to make. It goes with the last.
+/// What the execution spaces of one CUDA context share. Making it takes longer than a small solve,
+/// so it stays for an application that makes one solver after another.
 struct Device {
-  std::shared_ptr<CUmemPoolHandle_st> pool;  ///< keeps freed memory for the next setup
-  std::mutex workspace_mutex;
-  std::list<Workspace> spare_workspaces;
+  std::mutex mutex;  ///< for the next two
+  std::weak_ptr<CUmemPoolHandle_st> pool;
+  std::vector<Workspace> spare_workspaces;
   std::mutex staging_mutex;
   std::shared_ptr<char> staging;  ///< pinned, for large copies from and to pageable memory
   std::vector<Event> staging_events;
@@ -50,7 +50,9 @@ struct Device {
 struct Exec::State : Workspace {
   int device = 0;
   Size shared_bytes = 0;  ///< the most that a block can have
-  std::shared_ptr<Device> shared;
+  Device* shared = nullptr;
+  /// Keeps freed memory for the next setup, until the last execution space goes.
+  std::shared_ptr<CUmemPoolHandle_st> pool;
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
 };

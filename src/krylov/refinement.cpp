@@ -134,7 +134,6 @@ Status Refinement::run(Method& method, Patience patience) {
     const double start = residual();
     start_run(false_claims > 0);
     const std::optional<Status> verdict = method.run(r_.data(), trial_.data(), *monitor_);
-
     const bool is_better =
         try_correction(options_.keeps_last_iterate && verdict == Status::iteration_limit);
     if (has_converged()) break;

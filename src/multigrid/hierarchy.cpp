@@ -30,7 +30,7 @@ void galerkin_product(const Exec& exec, Level& fine, Level& coarse, const Recipe
   const Phase phase(exec, "galerkin");
   if (recipe.prolongation() == Prolongation::smoothed) {
     multiply_into(exec, fine.A, fine.P, fine.half_product, true);
-    const Phase phase2(exec, "R");
+    const Phase restricting(exec, "R");
     multiply_into(exec, fine.R, fine.half_product, coarse.A);
   } else {
     multiply_into(exec, fine.R, fine.A, fine.half_product, true);

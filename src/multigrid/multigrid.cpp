@@ -1,7 +1,6 @@
 #include "multigrid/multigrid.hpp"
 
 #include "comm/sums.hpp"
-
 #include "sparse/block_diagonal.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {

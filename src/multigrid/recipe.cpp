@@ -7,7 +7,6 @@ Prolongation Recipe::prolongation() const {
   if (given != Prolongation::automatic) return given;
   if (matchings() > 0)
     return Prolongation::plain;  // smoothing such small aggregates fills the coarse levels
-
   return family == Family::nonsymmetric ? Prolongation::upwind : Prolongation::smoothed;
 }
 

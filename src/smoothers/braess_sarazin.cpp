@@ -38,11 +38,7 @@ class BraessSarazin : public Smoother<V> {
  public:
   BraessSarazin(const Exec& exec, const Matrix& A, const PackedMatrix& packed, const Fields& fields,
                 const Splitting& splitting, const Scaling& scaling, Sweeps sweeps)
-      : A_(packed),
-        sweeps_(sweeps),
-
-        rhs_(exec, A.rows),
-        inner_(exec, A.rows) {
+      : A_(packed), sweeps_(sweeps), rhs_(exec, A.rows), inner_(exec, A.rows) {
     const Kind* kind = fields.kinds.data();
     const Factors both{&scaling.left, &scaling.right};
     // Slices would pad the short rows of one field to the length of the other's.
@@ -69,7 +65,6 @@ class BraessSarazin : public Smoother<V> {
  private:
   const PackedMatrix& A_;
   Sweeps sweeps_;
-
   PackedMatrix lower_;
   PackedMatrix middle_;
   PackedMatrix upper_inverse_;

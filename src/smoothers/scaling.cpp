@@ -1,7 +1,6 @@
 #include "smoothers/scaling.hpp"
 
 #include "exec/kernels.hpp"
-
 #include "sparse/block_diagonal.hpp"
 #include "sparse/dense.hpp"
 #include "sparse/shape.hpp"

@@ -5,7 +5,6 @@
 #include "coarsening/near_nullspace.hpp"
 #include "coarsening/pairwise.hpp"
 #include "comm/sums.hpp"
-
 #include "sparse/dense.hpp"
 #include "sparse/filter.hpp"
 #include "sparse/pattern.hpp"

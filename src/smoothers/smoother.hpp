@@ -12,8 +12,7 @@ struct Iterate {
   V* x;
   V* spare;
   bool is_zero = true;  ///< x is taken to be zero, whatever it holds
-
-  int columns = 1;  ///< only the polynomial smoothers take batches
+  int columns = 1;      ///< only the polynomial smoothers take batches
 
   /// The spare vector holds the next solution.
   void advance() {

@@ -220,7 +220,6 @@ class BackendEngine : public Engine {
   std::optional<SystemMatrix> A_;
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
-
   SetupReport report_;
 };
 

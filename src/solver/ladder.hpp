@@ -18,7 +18,6 @@ enum class Precondition {
   constraints,  ///< the matrix is a saddle point
   no_constraints,
   narrow_failure,  ///< the last rung failed in a precision that may have been the cause
-
   breakdown,
 };
 

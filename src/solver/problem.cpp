@@ -80,7 +80,6 @@ void Problem::refuse_empty_rows(const double* b) const {
 const SaddlePoint* Problem::saddle_point() {
   if (!has_sought_constraints_) {
     saddle_point_ = find_saddle_point(exec_, A_, facts_);
-
     A_.comm().checkpoint();
     has_sought_constraints_ = true;
   }

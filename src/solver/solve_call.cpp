@@ -47,8 +47,7 @@ std::string advice(Status status, const Refinement& refinement, const KrylovOpti
            "Preconditioner's methods at auto.";
   }
   return "The system may have no solution. If it has one, leave the Preconditioner's methods at "
-         "auto, "
-         "and give the block size and the near-nullspace if there are any.";
+         "auto, and give the block size and the near-nullspace if there are any.";
 }
 
 /// One right-hand side on its way.

@@ -3,57 +3,11 @@
 #include <cmath>
 
 #include "exec/primitives.hpp"
-#include "multigrid/simple.hpp"
-#include "smoothers/sandwich.hpp"
-#include "smoothers/schwarz.hpp"
+#include "multigrid/multigrid.hpp"
+#include "solver/techniques.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
-
-class Identity : public Preconditioner {
- public:
-  Identity(const Exec& exec, const Matrix& A) : exec_(exec), size_(A.scalar_rows()) {
-    description_ = {"no preconditioner", Storage::fp64, {summarize(A)}};
-  }
-  void apply(const double* r, double* z) override { copy_items(exec_, z, r, size_); }
-
- private:
-  const Exec& exec_;
-  Size size_;
-};
-
-std::unique_ptr<Preconditioner> make_multigrid(const Exec& exec, Problem& problem,
-                                               const Recipe& recipe) {
-  const SaddlePoint* saddle =
-      recipe.family == Family::saddle_point ? problem.saddle_point() : nullptr;
-  Level finest = saddle != nullptr ? finest_level(exec, saddle->A, {}, saddle->fields)
-                                   : finest_level(exec, problem.matrix(), problem.modes());
-  Hierarchy hierarchy =
-      saddle != nullptr || problem.transfers().empty()
-          ? build_hierarchy(exec, std::move(finest), recipe)
-          : build_on_transfers(exec, std::move(finest), problem.transfers(), recipe);
-  return std::make_unique<Multigrid>(exec, std::move(hierarchy), recipe);
-}
-
-std::unique_ptr<Preconditioner> build(const Exec& exec, Problem& problem, const Rung& rung) {
-  const Matrix& A = problem.matrix();
-  switch (rung.technique) {
-    case Technique::multigrid:
-      return make_multigrid(exec, problem, rung.recipe);
-    case Technique::simple:
-      return std::make_unique<Simple>(exec, *problem.saddle_point(), rung.recipe);
-    case Technique::schwarz:
-      return std::make_unique<Schwarz>(exec, A);
-    case Technique::multigrid_with_schwarz: {
-      auto schwarz = std::make_unique<Schwarz>(exec, A);
-      return std::make_unique<Sandwich>(exec, A, std::move(schwarz),
-                                        make_multigrid(exec, problem, rung.recipe));
-    }
-    case Technique::none:
-      break;
-  }
-  return std::make_unique<Identity>(exec, A);
-}
 
 const char* name_of(KrylovMethod method) {
   if (method == KrylovMethod::cg) return "CG";
@@ -104,7 +58,6 @@ std::size_t Solver::next_rung(std::size_t from, std::optional<Status> failure) {
         return failure && options_.multigrid.precision == Precision::automatic &&
                preconditioner().description().storage <= suspect;
       }
-
       case Precondition::breakdown:
         return failure == Status::breakdown;
       case Precondition::always:
@@ -127,7 +80,7 @@ Preconditioner& Solver::preconditioner() {
       }
       rung_ = next;
     }
-    preconditioner_ = build(exec_, *problem_, rungs_[rung_]);
+    preconditioner_ = build_preconditioner(exec_, *problem_, rungs_[rung_]);
     matrix().comm().checkpoint();
     is_built_ = true;
     reused_ = Reuse::none;
@@ -238,7 +191,6 @@ void Solver::solve(Refinement& refinement, LinearSystem system, const KrylovOpti
     run_rung(refinement, system, current_rung(options), report);
 
     const int iterations = refinement.monitor().iterations();
-
     const double digits = std::log10(start + 1e-300) - std::log10(refinement.residual() + 1e-300);
     if (digits > 1) last_cost_ = (iterations - first_iteration) / digits;
     if (!is_stale) fresh_cost_ = last_cost_;

@@ -117,6 +117,10 @@ Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInp
     throw InputError(
         text("the block size is ", input.block_size, ", but must be 1 to ", largest_block_size));
   }
+  if (Size{input.rows} * input.block_size >= largest_index) {
+    throw InputError(text("the matrix exceeds the limit of ", largest_index - 1,
+                          " unknowns on one rank: use more ranks"));
+  }
   if (const auto most = comm.reduce(std::int64_t{input.block_size}, Reduction::max);
       most != input.block_size) {
     throw InputError(

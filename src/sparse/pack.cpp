@@ -1,5 +1,4 @@
 #include "exec/primitives.hpp"
-
 #include "sparse/packed.hpp"
 #include "sparse/shape.hpp"
 

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "exec/primitives.hpp"
-
 #include "sparse/dense_row.hpp"
 #include "sparse/row_table.hpp"
 

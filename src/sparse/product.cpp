@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "exec/kernels.hpp"
-
 #include "sparse/pattern.hpp"
 #include "sparse/remote_rows.hpp"
 #include "sparse/row_walk.hpp"

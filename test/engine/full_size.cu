@@ -33,6 +33,13 @@ TEST(FullSize, AThousandSolversLeaveMemoryFlat) {
   EXPECT_LE(mallinfo2().uordblks, heap + (1 << 18));  // the driver keeps tables of its own
 }
 
+TEST(FullSize, TheLastSolverReturnsItsGpuMemory) {
+  ASSERT_TRUE(is_solved(solve(from_gallery("poisson7:20"))));
+  const std::size_t before = free_gpu_bytes();
+  ASSERT_TRUE(is_solved(solve(from_gallery("poisson7:160"))));
+  EXPECT_GE(free_gpu_bytes() + (1 << 24), before);  // the driver has loaded more kernels
+}
+
 TEST(FullSize, TwentyRunsGiveTheSameBits) {
   const System system = from_gallery("reservoir:200");
   const Outcome first = solve(system);

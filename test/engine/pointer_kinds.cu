@@ -76,5 +76,12 @@ TEST(PointerKinds, TheRightHandSideMayStillBeBeingWritten) {
   }
 }
 
+TEST(PointerKinds, TheApplicationMayResetTheGpuBetweenSolvers) {
+  const System system = from_gallery("poisson7:40");  // large enough for staged copies
+  const std::vector<double> truth = solve(system).x;
+  ASSERT_EQ(cudaDeviceReset(), cudaSuccess);
+  EXPECT_EQ(solve(system).x, truth);
+}
+
 }  // namespace
 }  // namespace plinthos::test

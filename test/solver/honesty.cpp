@@ -154,6 +154,15 @@ TEST(Limits, TooManyBlocksAreRefusedAtOnce) {
   EXPECT_TRUE(refuses(run, "limit of 2147483646 blocks"));
 }
 
+TEST(Limits, TooManyUnknownsAreRefusedAtOnce) {
+  const std::vector<Index> none{0};
+  const Index nodes = rank() == 0 ? 1 << 28 : 0;
+  const auto run = [&] {
+    make_engine()->set_matrix({nodes, 8, none.data(), none.data(), nullptr, nullptr, 0}, {});
+  };
+  EXPECT_TRUE(refuses(run, "limit of 2147483646 unknowns"));
+}
+
 TEST(Repeatability, EachRunGivesTheSameBits) {
   for (const char* spec : {"reservoir:24", "elasticity:10", "euler:10", "shallow_water:30"}) {
     const System system = from_gallery(spec);

@@ -167,7 +167,6 @@ System from_gallery(const std::string& spec) {
 }
 
 std::unique_ptr<Engine> make_engine() {
-  static const auto keeps_the_pool_warm = Engine::create(MPI_COMM_NULL, backend());
   return Engine::create(MPI_COMM_WORLD, backend());
 }
 
