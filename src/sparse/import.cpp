@@ -35,8 +35,10 @@ class Integers {
   Array<GlobalIndex> wide;
 };
 
-const char* width_hint(IntegerArray array) {
-  return array.is_wide ? "; are these 32-bit integers given as 64-bit ones?" : "";
+/// Two 32-bit integers that are read as one lie far beyond the limit.
+const char* width_hint(GlobalIndex value, GlobalIndex limit) {
+  const bool is_far = value > limit && value - limit > largest_index;
+  return is_far ? "; are these 32-bit integers given as 64-bit ones?" : "";
 }
 
 Array<Index> import_offsets(const Exec& exec, const MatrixInput& input, GlobalIndex first_row) {
@@ -44,8 +46,8 @@ Array<Index> import_offsets(const Exec& exec, const MatrixInput& input, GlobalIn
   if (input.offsets.data == nullptr)
     throw InputError("the matrix's row offsets are a null pointer");
   if (const GlobalIndex first = Integers(exec, input.offsets, 1).at(exec, 0); first != 0) {
-    throw InputError(text("the matrix's row offsets must start at 0, not at ", first,
-                          width_hint(input.offsets)));
+    throw InputError(
+        text("the matrix's row offsets must start at 0, not at ", first, width_hint(first, 0)));
   }
   Integers given(exec, input.offsets, Size{input.rows} + 1);
   const auto offset = given.view();
@@ -75,9 +77,9 @@ Integers checked_columns(const Exec& exec, const Matrix& A, IntegerArray columns
   const Size row = find_first(exec, A.rows, [=, offset = A.offsets.data()] PLINTHOS_DEVICE(Size i) {
     return bad < offset[i + 1];
   });
-  throw InputError(text("row ", A.partition.first() + row, " of the matrix has column ",
-                        given.at(exec, bad), ", out of the range 0 to ", limit - 1,
-                        width_hint(columns)));
+  const GlobalIndex column = given.at(exec, bad);
+  throw InputError(text("row ", A.partition.first() + row, " of the matrix has column ", column,
+                        ", out of the range 0 to ", limit - 1, width_hint(column, limit)));
 }
 
 Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& input,
