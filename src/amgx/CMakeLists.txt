@@ -6,9 +6,10 @@ target_link_libraries(plinthos_amgx_config PUBLIC plinthos
                       PRIVATE nlohmann_json::nlohmann_json plinthos_warnings)
 
 add_library(plinthos_amgx SHARED
-            api_files.cpp api_library.cpp api_matrix.cpp api_missing.cpp api_solver.cpp calls.cpp
-            device.cpp files.cpp laplacian.cpp matrix.cpp numbering.cpp properties.cpp
-            resources.cpp solver.cpp statistics.cpp upload.cpp vector.cpp)
+            api_config.cpp api_files.cpp api_library.cpp api_matrix.cpp api_missing.cpp
+            api_signals.cpp api_solver.cpp calls.cpp device.cpp files.cpp laplacian.cpp matrix.cpp
+            numbering.cpp properties.cpp resources.cpp solver.cpp statistics.cpp upload.cpp
+            vector.cpp)
 add_library(Plinthos::amgx ALIAS plinthos_amgx)
 set_target_properties(plinthos_amgx PROPERTIES EXPORT_NAME amgx)
 set_target_properties(plinthos_amgx plinthos_amgx_config PROPERTIES CXX_VISIBILITY_PRESET hidden)
