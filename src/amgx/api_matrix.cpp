@@ -170,7 +170,13 @@ AMGX_RC AMGX_matrix_vector_multiply(AMGX_matrix_handle matrix, AMGX_vector_handl
                                     AMGX_vector_handle product) {
   return guard(__func__, [&] {
     const auto A = find<Matrix>(matrix);
-    A->multiply(1, *find<Vector>(x), 0, *find<Vector>(product));
+    std::shared_ptr<Vector> from;
+    std::shared_ptr<Vector> to;
+    A->ranks().collectively([&] {
+      from = find<Vector>(x);
+      to = find<Vector>(product);
+    });
+    A->multiply(1, *from, 0, *to);
   });
 }
 

@@ -96,8 +96,7 @@ AMGX_RC AMGX_solver_calculate_residual_norm(AMGX_solver_handle solver, AMGX_matr
                                             void* norms) {
   return guard(__func__, [&] {
     const auto found = find<Solver>(solver);
-    const Norms result =
-        found->residual_norms(*find<Matrix>(matrix), *find<Vector>(b), *find<Vector>(x));
+    const Norms result = found->residual_norms(*find<Matrix>(matrix), b, x);
     given(norms, "the place for the norms");
     if (found->mode().has_float_vectors) {
       std::copy(result.begin(), result.end(), static_cast<float*>(norms));

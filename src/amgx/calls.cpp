@@ -41,7 +41,8 @@ AMGX_RC code_of(const std::exception& error, AMGX_RC bad_input) {
 
 }  // namespace
 
-AMGX_RC guard(const char* function, const std::function<void()>& body, AMGX_RC bad_input) noexcept {
+AMGX_RC run_guarded(const char* function, const std::function<void()>& body,
+                    AMGX_RC bad_input) noexcept {
   AMGX_RC code = AMGX_RC_UNKNOWN;
   exits_on_error = false;
   try {

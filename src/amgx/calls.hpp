@@ -20,8 +20,15 @@ class Refusal : public InputError {
 
 /// Runs the body of an API function. An exception is printed, and becomes a code: `bad_input` for
 /// an InputError.
-AMGX_RC guard(const char* function, const std::function<void()>& body,
-              AMGX_RC bad_input = AMGX_RC_BAD_PARAMETERS) noexcept;
+AMGX_RC run_guarded(const char* function, const std::function<void()>& body,
+                    AMGX_RC bad_input) noexcept;
+
+/// As that. A std::function of a reference allocates nothing, so nothing can throw on the way in.
+template <class Body>
+AMGX_RC guard(const char* function, const Body& body,
+              AMGX_RC bad_input = AMGX_RC_BAD_PARAMETERS) noexcept {
+  return run_guarded(function, std::cref(body), bad_input);
+}
 
 /// The caller's pointer, or an error if it is null.
 template <class T>

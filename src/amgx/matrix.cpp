@@ -1,6 +1,8 @@
 // A stored matrix, and the engines that work on it.
 #include "amgx/matrix.hpp"
 
+#include "trilinos/row_names.hpp"
+
 namespace plinthos::amgx {
 
 MatrixInput StoredMatrix::input() const {
@@ -24,6 +26,22 @@ bool Binding::catch_up() {
   return true;
 }
 
+void Binding::naming_rows(int per_block, const std::function<void()>& call) const {
+  try {
+    call();
+  } catch (const InputError& error) {
+    const auto name = [&, &numbering = stored->numbering](Size i) {
+      const bool is_local = numbering.has_local_columns;
+      const Size row = i / per_block;
+      const GlobalIndex id = is_local ? row : numbering.own_columns(stored->rows)[row];
+      return text(is_local ? "local row " : "global row ", id * per_block + i % per_block,
+                  place_in_block(i, per_block, id));
+    };
+    throw InputError(
+        with_row_name(error.what(), engine->communicator(), Size{stored->rows} * per_block, name));
+  }
+}
+
 const std::shared_ptr<StoredMatrix>& Matrix::stored() const {
   if (!stored_) throw Refusal(AMGX_RC_BAD_PARAMETERS, "the matrix has not been uploaded");
   return stored_;
@@ -40,13 +58,14 @@ std::unique_ptr<Binding> Matrix::take_binding() {
   binding->stored = stored();
   binding->revision = stored_->revision;
   binding->engine = resources_->new_engine(mode_, stored_->numbering.is_distributed);
-  binding->engine->set_matrix(stored_->input(), {});
+  binding->naming_rows(1, [&] { binding->engine->set_matrix(stored_->input(), {}); });
   return binding;
 }
 
 Engine& Matrix::engine() {
-  binding_ = take_binding();
-  binding_->catch_up();
+  std::unique_ptr<Binding> binding = take_binding();
+  binding->catch_up();  // an engine that fails here has lost its matrix, and must go
+  binding_ = std::move(binding);
   return *binding_->engine;
 }
 

@@ -1,3 +1,4 @@
+// A program's matrix: its uploads, and the engines that borrow them.
 #pragma once
 
 #include "amgx/numbering.hpp"
@@ -51,6 +52,9 @@ struct Binding {
 
   /// Collective: tells the engine of new values. Returns whether there were any.
   bool catch_up();
+  /// Runs a call of the engine, whose InputError then names its row as the program does. The call
+  /// counts `per_block` rows to each block row.
+  void naming_rows(int per_block, const std::function<void()>& call) const;
 };
 
 class Matrix : public Resident {

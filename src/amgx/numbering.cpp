@@ -104,9 +104,7 @@ Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_ro
   return number(ranks, rows, [&](const Partition& partition, Numbering& numbering) {
     if (global_rows != partition.total()) {
       throw InputError(text("the matrix is said to have ", global_rows,
-                            " rows, but the ranks' add "
-                            "up to ",
-                            partition.total()));
+                            " rows, but the ranks' add up to ", partition.total()));
     }
     if (distribution.data == nullptr) return;
     if (distribution.form == AMGX_DIST_PARTITION_OFFSETS)
@@ -118,6 +116,7 @@ Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_ro
 Numbering mapped(const Communicator& ranks, int rows, const HaloMaps& maps) {
   return number(ranks, rows, [&](const Partition& partition, Numbering& numbering) {
     numbering.ids = ids_by_maps(partition, maps);
+    numbering.has_local_columns = true;
   });
 }
 

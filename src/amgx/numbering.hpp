@@ -15,6 +15,7 @@ struct Numbering {
   GlobalIndex global_rows = 0;
   /// The engine's column for each of the caller's. Empty where they are the same.
   std::vector<GlobalIndex> ids;
+  bool has_local_columns = false;  ///< if so, the caller has no global numbers
 
   /// The caller's column for each of this rank's rows.
   std::vector<GlobalIndex> own_columns(int rows) const;

@@ -33,17 +33,21 @@ void Solver::resetup(std::shared_ptr<Matrix> matrix) {
 
 void Solver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
   std::unique_ptr<Binding> binding = std::move(binding_);
+  matrix_.reset();
+  const std::shared_ptr<StoredMatrix> stored = matrix->stored();
   matrix_ = std::move(matrix);
-  if (!binding || binding->stored != matrix_->stored()) {
+  if (!binding || binding->stored != stored) {
     binding.reset();
     binding = matrix_->take_binding();
-    plan_ = make_plan(config_, binding->stored->block_size);
+    plan_ = make_plan(config_, stored->block_size);
     reuse = Reuse::none;
   }
   if (!std::exchange(has_introduced_itself_, true)) say(introduction(config_, plan_));
   binding->catch_up();
   plan_.options.preconditioner.reuse = reuse;
-  binding->engine->setup(plan_.options.preconditioner, {}, plan_.role);
+  binding->naming_rows(stored->block_size, [&] {
+    binding->engine->setup(plan_.options.preconditioner, {}, plan_.role);
+  });
   binding_ = std::move(binding);
   if (reuse != Reuse::full) say(setup_statistics(config_, binding_->engine->setup_report()));
 }
@@ -51,7 +55,7 @@ void Solver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
 void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, bool guess_is_zero) {
   status_ = AMGX_SOLVE_FAILED;
   report_ = {};
-  if (!binding_) throw InputError("the solver has not been set up: call AMGX_solver_setup first");
+  if (!matrix_) throw InputError("the solver has not been set up: call AMGX_solver_setup first");
   const StoredMatrix& A = *matrix_->stored();
   std::shared_ptr<Vector> b;
   std::shared_ptr<Vector> x;
@@ -62,7 +66,8 @@ void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, boo
     if (guess_is_zero || x->size() == 0) x->resize(A.rows, A.block_size);
     A.check_fits(*x, "the solution");
   });
-  if (binding_->stored.get() != &A || binding_->revision != A.revision) build(matrix_, Reuse::full);
+  if (!binding_ || binding_->stored.get() != &A || binding_->revision != A.revision)
+    build(matrix_, Reuse::full);
   if (!dump_path_.empty()) dump(*b, guess_is_zero ? nullptr : x.get());
   iterate(*b, *x, guess_is_zero);
   ++solves_;
@@ -87,7 +92,8 @@ void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   request.b = b.data();
   request.x = x.data();
   request.guess_is_zero = guess_is_zero;
-  report_ = engine.solve(request, options);
+  binding_->naming_rows(binding_->stored->block_size,
+                        [&] { report_ = engine.solve(request, options); });
 }
 
 void Solver::dump(const Vector& b, const Vector* guess) {
@@ -97,14 +103,18 @@ void Solver::dump(const Vector& b, const Vector* guess) {
   write_system(*matrix_, &b, guess, path);
 }
 
-Norms Solver::residual_norms(Matrix& matrix, const Vector& b, const Vector& x) const {
+Norms Solver::residual_norms(Matrix& matrix, AMGX_vector_handle b_handle,
+                             AMGX_vector_handle x_handle) const {
   const StoredMatrix& A = *matrix.stored();
   Vector r(resources_, mode_.is_on_device ? AMGX_mode_dDDI : AMGX_mode_hDDI);
+  std::shared_ptr<Vector> x;
   matrix.ranks().collectively([&] {
-    A.check_fits(b, "the right-hand side");
-    r.assign(A.rows, A.block_size, b.data());
+    const auto b = find<Vector>(b_handle);
+    x = find<Vector>(x_handle);
+    A.check_fits(*b, "the right-hand side");
+    r.assign(A.rows, A.block_size, b->data());
   });
-  matrix.multiply(-1, x, 1, r);
+  matrix.multiply(-1, *x, 1, r);
   return matrix.engine().measure(r.data(), r.size(),
                                  make_plan(config_, A.block_size).options.krylov.norm);
 }

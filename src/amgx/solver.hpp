@@ -1,3 +1,4 @@
+// A program's solver: its setup, its solves, and what it tells of the last one.
 #pragma once
 
 #include "amgx/matrix.hpp"
@@ -16,7 +17,8 @@ class Solver : public Resident {
   void resetup(std::shared_ptr<Matrix> matrix);
   /// The answer is for the matrix as it is now, even if it has changed since the setup.
   void solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, bool guess_is_zero);
-  Norms residual_norms(Matrix& matrix, const Vector& b, const Vector& x) const;
+  Norms residual_norms(Matrix& matrix, AMGX_vector_handle b_handle,
+                       AMGX_vector_handle x_handle) const;
 
   AMGX_SOLVE_STATUS status() const { return status_; }
   int iterations() const { return report_.iterations; }
@@ -32,8 +34,8 @@ class Solver : public Resident {
   Config config_;
   Plan plan_;
   std::string dump_path_;
-  std::shared_ptr<Matrix> matrix_;
-  std::unique_ptr<Binding> binding_;  ///< null without a setup
+  std::shared_ptr<Matrix> matrix_;    ///< null until a setup is asked for
+  std::unique_ptr<Binding> binding_;  ///< null unless the last one succeeded
   bool has_introduced_itself_ = false;
   Size solves_ = 0;
   SolveReport report_;

@@ -1,15 +1,23 @@
 #include "amgx/vector.hpp"
 
 namespace plinthos::amgx {
+namespace {
+
+void check_shape(int rows, int block_size) {
+  check_block(block_size, block_size);
+  if (rows < 0) throw InputError(text("the vector has ", rows, " rows"));
+}
+
+}  // namespace
 
 void Vector::set_zero(int rows, int block_size) {
+  check_shape(rows, block_size);
   values_ = {};
   resize(rows, block_size);
 }
 
 void Vector::resize(int rows, int block_size) {
-  check_block(block_size, block_size);
-  if (rows < 0) throw InputError(text("the vector has ", rows, " rows"));
+  check_shape(rows, block_size);
   if (Size{rows} * block_size != size()) values_ = {memory_, Size{rows} * block_size};
   block_size_ = block_size;
 }

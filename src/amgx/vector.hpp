@@ -1,3 +1,4 @@
+// A program's vector.
 #pragma once
 
 #include "amgx/resources.hpp"

@@ -17,7 +17,8 @@
 
 namespace Plinthos {
 
-/// One cycle of aggregation AMG: a fixed linear operator, symmetric where the matrix is.
+/// One cycle of aggregation AMG. With the default parameters it is a fixed linear operator, and
+/// symmetric for a symmetric matrix that is definite or a saddle point.
 ///
 /// initialize(), compute() and apply() are collective, and throw the same exception on every rank.
 template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,

@@ -4,6 +4,7 @@
 #include "Plinthos_AmgPreconditioner.hpp"
 #include "trilinos/binding.hpp"
 #include "trilinos/configuration.hpp"
+#include "trilinos/kokkos_lifetime.hpp"
 #include "trilinos/parameters.hpp"
 #include "trilinos/timer.hpp"
 
@@ -13,7 +14,6 @@ template <class S, class L, class G, class N>
 struct AmgPreconditioner<S, L, G, N>::State {
   Teuchos::RCP<const row_matrix_type> matrix;
   plinthos::Configuration configuration;
-  plinthos::UserData<map_type> user_data;
   plinthos::Binding<map_type> binding;
 
   const row_matrix_type& required_matrix() const {
@@ -25,22 +25,20 @@ struct AmgPreconditioner<S, L, G, N>::State {
 template <class S, class L, class G, class N>
 AmgPreconditioner<S, L, G, N>::AmgPreconditioner(const Teuchos::RCP<const row_matrix_type>& A,
                                                  const Teuchos::ParameterList& params)
-    : state_(std::make_unique<State>()) {
+    : state_(plinthos::make_state<State>()) {
   state_->matrix = A;
   AmgPreconditioner::setParameters(params);
 }
 
 template <class S, class L, class G, class N>
-AmgPreconditioner<S, L, G, N>::~AmgPreconditioner() = default;
+AmgPreconditioner<S, L, G, N>::~AmgPreconditioner() {
+  plinthos::destroy_state(std::move(state_));
+}
 
 template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& params) {
-  const plinthos::Configuration next = state_->configuration.with(plinthos::as_solver_list(params));
-  state_->user_data = plinthos::UserData<map_type>(*next.list);
-  if (state_->binding.holds_matrix() && !next.builds_same_as(state_->configuration)) {
-    state_->binding.forget();
-  }
-  state_->configuration = next;
+  plinthos::Configuration& current = state_->configuration;
+  state_->binding.configure(current, current.with(plinthos::as_solver_list(params)));
 }
 
 template <class S, class L, class G, class N>
@@ -81,8 +79,7 @@ void AmgPreconditioner<S, L, G, N>::compute() {
   binding.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
   configuration.warn(binding.is_root());
   binding.follow(state_->matrix, settings.storage, false);
-  binding.build_preconditioner(settings.preconditioner, state_->user_data,
-                               plinthos::Role::fixed_operator);
+  binding.build_preconditioner(configuration, plinthos::Role::fixed_operator);
   is_computed_ = true;
   computations_.add(watch.seconds());
   if (settings.prints_hierarchy && binding.is_root() && !configuration.output.is_null()) {

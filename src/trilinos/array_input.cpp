@@ -13,6 +13,8 @@ namespace {
 using Plinthos::BlockCrsArrays;
 using Integers = HostArray<GlobalIndex>;
 
+constexpr Size most = std::numeric_limits<Index>::max();
+
 template <class T>
 HostArray<T> fetch(Engine& engine, const void* data, Size count, const char* name) {
   HostArray<T> copy(count);
@@ -34,13 +36,11 @@ void require_same(const Communicator& comm, std::int64_t value, const char* what
 }
 
 void check_counts(const BlockCrsArrays& arrays) {
-  constexpr Size most = std::numeric_limits<Index>::max();
   if (arrays.numRows < 0 || arrays.numBlocks < 0 || arrays.numGlobalRows < 0) {
     throw InputError("numRows, numBlocks and numGlobalRows must not be negative");
   }
-  if (arrays.numBlocks > most || Size{arrays.numRows} * arrays.blockSize > most) {
-    throw InputError(text("a rank holds at most ", most, " blocks and unknowns: use more ranks"));
-  }
+  require_countable(arrays.numBlocks, "blocks");
+  require_countable(Size{arrays.numRows} * arrays.blockSize, "unknowns");
   if (arrays.rankOffsets.data() != nullptr && arrays.owners.data() != nullptr) {
     throw InputError("both rankOffsets and owners are given: give one");
   }
@@ -108,9 +108,12 @@ void renumber_columns(const Integers& numbers, ArrayMatrix& result) {
     for (Index k = matrix.offsets[row]; k < matrix.offsets[row + 1]; ++k) {
       GlobalIndex& column = matrix.columns[k];
       if (!valid.contains(column)) {
-        throw InputError(text("row ", row_name(result, row), " has column ", column,
-                              ", but the columns are ", valid.begin, " to ", valid.end - 1,
-                              ": check their first number and the width of their integers"));
+        // Two 32-bit integers that are read as one lie far beyond the last column.
+        const bool is_far = column > valid.end && column - valid.end > most;
+        throw InputError(
+            text("row ", row_name(result, row), " has column ", column, ", but the columns are ",
+                 valid.begin, " to ", valid.end - 1,
+                 is_far ? ": check the width of their integers" : ": check their first number"));
       }
       column = result.row_ids ? numbers[column] : column - valid.begin;
     }
@@ -174,9 +177,15 @@ BlockCrsArrays as_arrays(const HostMatrix& matrix, MPI_Comm comm) {
   return arrays;
 }
 
+void require_countable(Size count, const char* what) {
+  if (count <= most) return;
+  throw InputError(text("a rank holds at most ", most, ' ', what, ": use more ranks"));
+}
+
 void require_one_block_size(const Communicator& comm, int block_size) {
   require_same(comm, block_size, "the block size");
-  if (block_size < 1) throw InputError(text("the block size is ", block_size, ": give 1 or more"));
+  if (1 <= block_size && block_size <= largest_block_size) return;
+  throw InputError(text("the block size is ", block_size, ": give 1 to ", largest_block_size));
 }
 
 }  // namespace plinthos

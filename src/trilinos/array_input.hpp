@@ -26,7 +26,10 @@ HostArray<double> fetch_values(Engine& engine, const double* values, Size count)
 /// The way back: arrays that point into `matrix`.
 Plinthos::BlockCrsArrays as_arrays(const HostMatrix& matrix, MPI_Comm comm);
 
-/// Collective. Throws unless all ranks give the same size, from 1 up.
+/// Throws if a rank cannot hold so many of `what`. Not collective.
+void require_countable(Size count, const char* what);
+
+/// Collective. Throws unless all ranks give the same size, and the engine takes it.
 void require_one_block_size(const Communicator& comm, int block_size);
 
 }  // namespace plinthos

@@ -1,7 +1,6 @@
 #include "Plinthos_Assembler.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 #include <unordered_map>
 
@@ -54,15 +53,10 @@ Contributions sent_to_owners(const Communicator& comm, const Partition& rows,
           concatenated(comm.deliver(std::move(values)))};
 }
 
-void require_countable(Size count) {
-  constexpr Size most = std::numeric_limits<Index>::max();
-  if (count <= most) return;
-  throw InputError(text("a rank holds at most ", most, " rows and blocks: use more ranks"));
-}
-
 /// A stable sort by row. Blocks that several ranks touched stay apart: the operator sums them.
 HostMatrix sorted_into_rows(const Contributions& given, RowRange rows, int block_size) {
-  require_countable(std::max(rows.size(), static_cast<Size>(given.positions.size())));
+  require_countable(rows.size(), "rows");
+  require_countable(static_cast<Size>(given.positions.size()), "blocks");
   const Size area = Size{block_size} * block_size;
   HostMatrix matrix;
   matrix.block_size = block_size;
@@ -86,7 +80,7 @@ Partition partition_of(const Communicator& comm, GlobalIndex total, std::optiona
   const Size share = mine ? *mine : even_share(total, comm.rank(), comm.size()).size();
   comm.collectively([&] {
     if (total < 0 || share < 0) throw InputError("a count of rows is negative");
-    require_countable(share);
+    require_countable(share, "rows");
   });
   Partition rows(comm, static_cast<Index>(share));
   comm.collectively([&] {

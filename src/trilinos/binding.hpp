@@ -7,7 +7,9 @@
 
 #include "exec/stopwatch.hpp"
 #include "solver/engine.hpp"
+#include "trilinos/configuration.hpp"
 #include "trilinos/matrix_view.hpp"
+#include "trilinos/row_names.hpp"
 #include "trilinos/transfer_views.hpp"
 #include "trilinos/vector_layout.hpp"
 
@@ -31,10 +33,11 @@ class Binding {
     forget();
   }
 
-  /// Makes the next `follow` load everything anew.
-  void forget() {
-    fingerprints_.reset();
-    has_preconditioner_ = false;
+  /// Replaces `current`, unless the user data of `next` is refused. Not collective.
+  void configure(Configuration& current, const Configuration& next) {
+    const UserData<Map> checked(*next.list);
+    if (holds_matrix() && !next.builds_same_as(current)) forget();
+    current = next;
   }
 
   /// Gives the engine whatever has changed in A, and returns the seconds spent in finding out.
@@ -46,9 +49,10 @@ class Binding {
     comm().collectively([&] { view = view_of<Map>(*A, side()); });
     const bool same_graph = fingerprints_ && view.shares_graph_with(pattern_);
     const bool same_arrays = same_graph && view.addresses == values_.addresses;
+    // Copied rows have no addresses, so only the object tells two such matrices apart.
+    const bool is_trusted = trusts_entries && same_arrays && A.get() == matrix_.get();
     // A new graph is loaded whatever it holds, so its hashing can overlap its transfer.
-    const auto now =
-        same_arrays && trusts_entries ? known(*fingerprints_) : view.fingerprints(!same_graph);
+    const auto now = is_trusted ? known(*fingerprints_) : view.fingerprints(!same_graph);
     const bool new_pattern = comm().any(!same_graph || now.get().pattern != fingerprints_->pattern);
     const bool new_values =
         new_pattern || comm().any(!same_arrays || now.get().values != fingerprints_->values);
@@ -60,9 +64,9 @@ class Binding {
       view.number_columns(comm());
       layout_ = {comm(), view.scalar_rows(), A->getDomainMap(), A->getRangeMap()};
       const MatrixView<Map> borrowed_until_replaced = std::exchange(pattern_, view);
-      explaining_rows([&] { engine_->set_matrix(view.input, storage); });
+      naming_rows([&] { engine_->set_matrix(view.input, storage); });
     } else {
-      explaining_rows([&] { engine_->set_values(view.input.values); });
+      engine_->set_values(view.input.values);
     }
     values_ = view;
     matrix_ = A;
@@ -74,8 +78,9 @@ class Binding {
     layout_ = {comm(), A.getRangeMap(), A.getDomainMap(), A.getRangeMap()};
   }
 
-  void build_preconditioner(const PreconditionerOptions& options, UserData<Map> data, Role role) {
+  void build_preconditioner(const Configuration& configuration, Role role) {
     has_preconditioner_ = false;
+    UserData<Map> data(*configuration.list);
     if (!comm().any(data.nullspace.is_null()) &&
         are_same(comm(), *data.nullspace->getMap(), *layout_.domain.callers())) {
       data.nullspace = Teuchos::rcp(new MultiVector<Map>(layout_.domain.inward(*data.nullspace)));
@@ -83,19 +88,19 @@ class Binding {
     const TransferViews<Map> transfers(comm(), layout_.rows(), data, side());
     const NearNullspaceInput input{columns_input(data.nullspace, side()),
                                    columns_input(data.coordinates, side()), transfers.inputs()};
-    explaining_rows([&] { engine_->setup(options, input, role); });
+    naming_rows([&] { engine_->setup(configuration.settings.preconditioner, input, role); },
+                data.coordinates);
     has_preconditioner_ = true;
   }
 
   std::vector<SolveReport> solve(const SolveRequest& request, int columns, Size b_stride,
                                  Size x_stride, const KrylovOptions& options) {
     std::vector<SolveReport> reports;
-    explaining_rows(
+    naming_rows(
         [&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); });
     return reports;
   }
 
-  bool holds_matrix() const { return fingerprints_.has_value(); }
   bool has_preconditioner() const { return has_preconditioner_; }
   Engine& engine() const { return *engine_; }
   const Communicator& comm() const { return engine_->communicator(); }
@@ -108,18 +113,36 @@ class Binding {
   /// The ranks, the back end, and whether there is a matrix.
   using Purpose = std::tuple<const void*, Backend, bool>;
 
-  /// The engine's errors name rows by its own numbers. Where those are not the map's, say so.
+  bool holds_matrix() const { return fingerprints_.has_value(); }
+
+  /// Makes the next `follow` load everything anew.
+  void forget() {
+    fingerprints_.reset();
+    has_preconditioner_ = false;
+  }
+
+  /// Runs a call of the engine, whose InputError then names its row by global id.
   template <class Work>
-  void explaining_rows(const Work& work) const {
+  void naming_rows(const Work& work, const RCP<const MultiVector<Map>>& coordinates = {}) const {
     try {
       work();
     } catch (const InputError& error) {
-      const Map& rows = *layout_.rows();
-      const bool same_numbers = rows.isContiguous() && rows.getMinAllGlobalIndex() == 0;
-      if (same_numbers || std::string(error.what()).find("row ") == std::string::npos) throw;
-      throw InputError(text(error.what(),
-                            ". Rows are counted from 0 through the row map, rank "
-                            "after rank, not by its global ids"));
+      const std::string message = error.what();
+      const auto is_about = [&](const char* what) { return message.find(what) != message.npos; };
+      RCP<const Map> map = layout_.rows();
+      int block_size = holds_matrix() ? pattern_.input.block_size : 1;
+      if (is_about("initial guess") || is_about("near-nullspace")) map = layout_.domain.engines();
+      if (is_about("of the coordinates")) {
+        map = coordinates.is_null() ? Teuchos::null : coordinates->getMap();
+        block_size = 1;
+      }
+      const auto name = [&](Size i) {
+        const auto block_row =
+            block_size > 1 ? pattern_.block_rows->getGlobalElement(i / block_size) : 0;
+        return text("global row ", map->getGlobalElement(i),
+                    place_in_block(i, block_size, block_row));
+      };
+      throw InputError(with_row_name(message, comm(), map.is_null() ? 0 : local_size(*map), name));
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trilinos/block_crs_state.hpp"
+#include "trilinos/kokkos_lifetime.hpp"
 #include "trilinos/parameters.hpp"
 
 namespace Plinthos {
@@ -9,7 +10,7 @@ namespace Plinthos {
 template <class S, class L, class G, class N>
 BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const row_matrix_type& A,
                                                const Teuchos::ParameterList& params)
-    : state_(std::make_unique<State>()) {
+    : state_(plinthos::make_state<State>()) {
   const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
   state_->engine = plinthos::Engine::create(plinthos::ranks_of(*A.getRowMap()), settings.backend);
   const plinthos::Communicator& comm = state_->comm();
@@ -23,7 +24,7 @@ BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const row_matrix_type& A,
 template <class S, class L, class G, class N>
 BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const BlockCrsArrays& arrays,
                                                const Teuchos::ParameterList& params)
-    : state_(std::make_unique<State>()) {
+    : state_(plinthos::make_state<State>()) {
   const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
   state_->engine = plinthos::Engine::create(arrays.comm, settings.backend);
   const plinthos::ArrayMatrix given = plinthos::read_arrays(*state_->engine, arrays);
@@ -37,7 +38,9 @@ BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const BlockCrsArrays& arrays,
 }
 
 template <class S, class L, class G, class N>
-BlockCrsOperator<S, L, G, N>::~BlockCrsOperator() = default;
+BlockCrsOperator<S, L, G, N>::~BlockCrsOperator() {
+  plinthos::destroy_state(std::move(state_));
+}
 
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::apply(const multivector_type& X, multivector_type& Y,
@@ -61,16 +64,14 @@ void BlockCrsOperator<S, L, G, N>::replaceValues(const S* values) {
 
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::replaceValues(const row_matrix_type& A) {
+  if (&A == this) return;
   plinthos::MatrixView<map_type> view;
   state_->comm().collectively([&] {
     view = plinthos::view_of<map_type>(A);
-    const auto& columns = state_->given_columns;
-    if (columns.is_null() || !columns->locallySameAs(*view.block_columns) ||
-        plinthos::pattern_fingerprint(view.input) != state_->given_pattern) {
-      throw plinthos::InputError(
-          "replaceValues needs the pattern of the matrix that the operator was made from: make a "
-          "new BlockCrsOperator");
-    }
+    if (state_->was_loaded_from_pattern_of(view)) return;
+    throw plinthos::InputError(
+        "replaceValues needs the pattern and maps of the matrix that the operator was made from: "
+        "make a new BlockCrsOperator");
   });
   state_->blocks->assign(view.input.values);
   state_->publish_values();
@@ -103,7 +104,7 @@ auto BlockCrsOperator<S, L, G, N>::createRangeVector(std::size_t numVectors) con
 
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyToVector(const S* values, multivector_type& X) const {
-  const std::size_t rows = X.getLocalLength();
+  const std::size_t rows = State::rows_to_copy(X, values);
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
     state_->engine->copy(plinthos::write_column(X, j, state_->side()), values + j * rows,
                          rows * sizeof(S));
@@ -112,7 +113,7 @@ void BlockCrsOperator<S, L, G, N>::copyToVector(const S* values, multivector_typ
 
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyFromVector(const multivector_type& X, S* values) const {
-  const std::size_t rows = X.getLocalLength();
+  const std::size_t rows = State::rows_to_copy(X, values);
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
     state_->engine->copy(values + j * rows, plinthos::read_column(X, j, state_->side()),
                          rows * sizeof(S));
@@ -137,6 +138,7 @@ auto BlockCrsOperator<S, L, G, N>::toCrsMatrix() const -> Teuchos::RCP<crs_matri
 
 template <class S, class L, class G, class N>
 auto BlockCrsOperator<S, L, G, N>::toBlockCrsMatrix() const -> Teuchos::RCP<block_crs_matrix_type> {
+  plinthos::require_row_major_blocks<map_type>();
   const plinthos::LocalBlocks& blocks = *state_->blocks;
   Teuchos::Array<std::size_t> lengths(blocks.rows());
   for (L row = 0; row < blocks.rows(); ++row) {

@@ -29,6 +29,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
   Tpetra::global_size_t global_entries = 0;
   /// These tell whether a matrix has the pattern that was copied. Arrays have no column map.
   std::uint64_t given_pattern = 0;
+  MapPointer given_rows;
   MapPointer given_columns;
 
   const plinthos::Communicator& comm() const { return engine->communicator(); }
@@ -56,10 +57,23 @@ struct BlockCrsOperator<S, L, G, N>::State {
       blocks->assign(given.values);
     });
     given_pattern = plinthos::pattern_fingerprint(given);
+    given_rows = view.block_rows;
     given_columns = view.block_columns;
     make_column_maps();
     count_entries();
     engine->set_matrix(blocks->input(), options.storage);
+  }
+
+  bool was_loaded_from_pattern_of(const plinthos::MatrixView<map_type>& view) const {
+    return !given_columns.is_null() && given_columns->locallySameAs(*view.block_columns) &&
+           given_rows->locallySameAs(*view.block_rows) &&
+           given_pattern == plinthos::pattern_fingerprint(view.input);
+  }
+
+  static std::size_t rows_to_copy(const multivector_type& X, const S* values) {
+    if (values != nullptr || X.getLocalLength() == 0) return X.getLocalLength();
+    throw plinthos::InputError(
+        plinthos::text("values is null, but the vector has ", X.getLocalLength(), " rows here"));
   }
 
   /// Tells the engine that `blocks` has new values.

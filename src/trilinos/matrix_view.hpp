@@ -138,6 +138,7 @@ MatrixView<Map> view_scalars(const CrsMatrix<Map>& A, Side side) {
 
 template <class Map>
 MatrixView<Map> view_blocks(const BlockCrsMatrix<Map>& A, Side side) {
+  require_row_major_blocks<Map>();
   const auto& graph = A.getCrsGraph();
   const int size = A.getBlockSize();
   if (side == Side::device) {

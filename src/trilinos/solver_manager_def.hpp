@@ -4,6 +4,7 @@
 #include "Plinthos_SolverManager.hpp"
 #include "trilinos/belos_solve.hpp"
 #include "trilinos/configuration.hpp"
+#include "trilinos/kokkos_lifetime.hpp"
 #include "trilinos/parameters.hpp"
 #include "trilinos/timer.hpp"
 
@@ -16,7 +17,6 @@ struct SolverManager<S, L, G, N>::State {
   std::string krylov_method;
   Teuchos::RCP<problem_type> problem;
   plinthos::Configuration configuration;
-  plinthos::UserData<Map> user_data;
   plinthos::Binding<Map> binding;
   plinthos::SolveRecord record;
   int setups = 0;
@@ -42,7 +42,7 @@ struct SolverManager<S, L, G, N>::State {
     if (matrix.is_null()) return binding.follow_matrix_free(A);
     record.check_seconds = binding.follow(matrix, settings.storage, trusts_entries);
     if (!needs_amg() || binding.has_preconditioner()) return;
-    binding.build_preconditioner(settings.preconditioner, user_data, plinthos::Role::inside_solver);
+    binding.build_preconditioner(configuration, plinthos::Role::inside_solver);
     ++setups;
     log().hierarchy(binding.engine().setup_report());
   }
@@ -52,7 +52,7 @@ struct SolverManager<S, L, G, N>::State {
 
 template <class S, class L, class G, class N>
 SolverManager<S, L, G, N>::SolverManager(const std::string& krylovMethod)
-    : state_(std::make_unique<State>()) {
+    : state_(plinthos::make_state<State>()) {
   state_->krylov_method = krylovMethod;
   state_->configuration = state_->configuration.with_krylov_method(krylovMethod);
 }
@@ -66,7 +66,9 @@ SolverManager<S, L, G, N>::SolverManager(const Teuchos::RCP<problem_type>& probl
 }
 
 template <class S, class L, class G, class N>
-SolverManager<S, L, G, N>::~SolverManager() = default;
+SolverManager<S, L, G, N>::~SolverManager() {
+  plinthos::destroy_state(std::move(state_));
+}
 
 template <class S, class L, class G, class N>
 auto SolverManager<S, L, G, N>::clone() const -> Teuchos::RCP<base_type> {
@@ -87,13 +89,9 @@ auto SolverManager<S, L, G, N>::getProblem() const -> const problem_type& {
 template <class S, class L, class G, class N>
 void SolverManager<S, L, G, N>::setParameters(const Teuchos::RCP<Teuchos::ParameterList>& params) {
   if (params.is_null()) return;
-  const plinthos::Configuration next =
-      state_->configuration.with(*params).with_krylov_method(state_->krylov_method);
-  state_->user_data = decltype(state_->user_data)(*next.list);
-  if (state_->binding.holds_matrix() && !next.builds_same_as(state_->configuration)) {
-    state_->binding.forget();
-  }
-  state_->configuration = next;
+  plinthos::Configuration& current = state_->configuration;
+  state_->binding.configure(current,
+                            current.with(*params).with_krylov_method(state_->krylov_method));
 }
 
 template <class S, class L, class G, class N>
@@ -120,11 +118,11 @@ void SolverManager<S, L, G, N>::setup() {
 
 template <class S, class L, class G, class N>
 Belos::ReturnType SolverManager<S, L, G, N>::solve() {
+  plinthos::SolveRecord& record = state_->record = {};
   const problem_type& problem = getProblem();
   if (problem.getOperator().is_null() || problem.getLHS().is_null() || problem.getRHS().is_null()) {
     throw plinthos::InputError("the Belos::LinearProblem needs an operator, an X and a B");
   }
-  plinthos::SolveRecord& record = state_->record = {};
   const plinthos::Stopwatch preparing;
   state_->prepare(state_->configuration.settings.matrix_is_unchanged);
   record.setup_seconds = preparing.seconds() - record.check_seconds;

@@ -1,7 +1,6 @@
 #include "Plinthos_StencilMatrix.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <string>
 #include <utility>
 
@@ -33,11 +32,7 @@ struct StencilMatrix::State {
     require_one_block_size(comm, block_size);
     result.block_size = block_size;
     comm.collectively([&] {
-      constexpr Size most = std::numeric_limits<plinthos::Index>::max();
-      if (grid.my_cell_count() * entry_count() > most) {
-        throw plinthos::InputError(
-            plinthos::text("a rank holds at most ", most, " blocks: use more ranks"));
-      }
+      plinthos::require_countable(grid.my_cell_count() * entry_count(), "blocks");
       values.resize(grid.my_cell_count() * entry_count() * area);
     });
   }

@@ -4,7 +4,10 @@
 #include <Tpetra_BlockCrsMatrix.hpp>
 #include <Tpetra_CrsMatrix.hpp>
 
+#include <type_traits>
+
 #include "Plinthos_Compatibility.hpp"
+#include "exec/error.hpp"
 #include "exec/types.hpp"
 
 namespace plinthos {
@@ -29,6 +32,17 @@ using BlockCrsMatrix = TpetraClass<Tpetra::BlockCrsMatrix, Map>;
 template <class Map>
 Index local_size(const Map& map) {
   return static_cast<Index>(map.PLINTHOS_GET_LOCAL(NumElements)());
+}
+
+/// Later versions of Tpetra can be configured to store each block by columns.
+template <class Map>
+void require_row_major_blocks() {
+  using Layout = typename BlockCrsMatrix<Map>::little_block_type::array_layout;
+  if (!std::is_same_v<Layout, Kokkos::LayoutLeft>) return;
+  throw InputError(
+      "this Tpetra stores a BlockCrsMatrix's blocks by columns, which Plinthos does not read: use "
+      "a "
+      "CrsMatrix with \"number of equations\"");
 }
 
 /// The map of the unknowns, given that of the block rows.
