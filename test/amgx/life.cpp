@@ -1,5 +1,8 @@
 // Handles, errors, and the library's life.
+#include <climits>
+
 #include "amgx/program.hpp"
+#include "fronts/backend_memory.hpp"
 
 namespace plinthos::test {
 namespace {
@@ -57,13 +60,53 @@ TEST_F(Life, ErrorsHaveCodesAndCauses) {
   system.rhs[5] = NAN;
   upload(system);
   EXPECT_OK(AMGX_solver_setup(solver, A));
-  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "in row 5");
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "in global row 5");
   EXPECT_OK(AMGX_vector_set_zero(b, rows + 1, 1));
   expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS, "has 65 blocks");
   expect_error(AMGX_matrix_replace_coefficients(A, rows, 1, &norm, nullptr), AMGX_RC_BAD_PARAMETERS,
                "and 1 entries");
   expect_error(AMGX_solver_get_iteration_residual(solver, 0, 0, &norm), AMGX_RC_BAD_PARAMETERS,
                "store_res_history=1");
+}
+
+TEST_F(Life, ARefusedCallChangesNoVectorAndAHugeMatrixIsRefusedAtOnce) {
+  const Values solution = solve(krylov("PCG"), gallery::create("poisson7:4"));
+  expect_error(AMGX_vector_set_zero(x, -1, 1), AMGX_RC_BAD_PARAMETERS, "has -1 rows");
+  EXPECT_EQ(download(x), solution);
+  const int offsets[] = {0, INT_MAX};
+  const double one = 1;
+  expect_error(AMGX_matrix_upload_all(A, 1, INT_MAX, 1, 1, offsets, offsets, &one, &one),
+               AMGX_RC_BAD_PARAMETERS, "the limit of 2147483647 blocks");
+}
+
+TEST_F(Life, OneCycleHandsOnANanAndKeepsNoTrace) {
+  System system = gallery::create("poisson7:8");
+  const int rows = system.matrix.rows();
+  solve("max_iters=1", system);
+  const Values clean = solve_from_zero();
+  EXPECT_OK(AMGX_vector_upload(b, rows, 1, Values(rows, NAN).data()));
+  EXPECT_TRUE(std::isnan(solve_from_zero()[0]));
+  EXPECT_EQ(status(), AMGX_SOLVE_NOT_CONVERGED);
+  EXPECT_OK(AMGX_vector_upload(b, rows, 1, system.rhs.data()));
+  EXPECT_EQ(solve_from_zero(), clean);
+}
+
+TEST_F(Life, ArraysMayLieInTheBackEndsMemory) {
+  const System system = gallery::create("poisson7:6");
+  const HostMatrix& matrix = system.matrix;
+  const int rows = matrix.rows();
+  start(krylov("PCG"));
+  BackendMemory memory;
+  EXPECT_OK(AMGX_matrix_upload_all_global(
+      A, rows, rows, matrix.offsets.back(), 1, 1, memory.copy_of(matrix.offsets),
+      memory.copy_of(matrix.columns), memory.copy_of(matrix.values), nullptr, 1, 1, nullptr));
+  double* vector = memory.copy_of(system.rhs);
+  EXPECT_OK(AMGX_vector_upload(b, rows, 1, vector));
+  EXPECT_OK(AMGX_solver_setup(solver, A));
+  solve_from_zero();
+  EXPECT_OK(AMGX_vector_download(x, vector));
+  EXPECT_OK(AMGX_vector_upload(b, rows, 1, vector));
+  EXPECT_LE(relative_residual(system, download(b)), 1e-9);
 }
 
 TEST_F(Life, ExceptionHandlingEndsTheProgram) {

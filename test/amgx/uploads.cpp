@@ -155,7 +155,18 @@ TEST_F(Uploads, OneRanksMistakeIsEveryRanksError) {
     if (rank == ranks - 1) spoil(own);
     expect_error(upload_by_owners(own), AMGX_RC_BAD_PARAMETERS, cause);
   };
-  expect_refused("has column 64", [&](Arrays& own) { own.columns.back() = total; });
+  const auto last_row = owners.rend() - std::find(owners.rbegin(), owners.rend(), ranks - 1) - 1;
+  const std::string end = ranks == 1 ? "\n" : " (on rank";  // no hint at the columns' width
+  expect_refused(
+      text("global row ", last_row, " of the matrix has column 64, out of the range 0 to 63", end),
+      [&](Arrays& own) { own.columns.back() = total; });
+  EXPECT_OK(upload_by_owners(own_rows()));
+  EXPECT_OK(AMGX_vector_set_zero(b, own_rows().rows(), size));
+  AMGX_vector_handle missing = rank == ranks - 1 ? nullptr : b;
+  std::array<double, size> norms{};
+  expect_error(AMGX_matrix_vector_multiply(A, missing, x), AMGX_RC_BAD_PARAMETERS, "vector handle");
+  expect_error(AMGX_solver_calculate_residual_norm(solver, A, b, missing, norms.data()),
+               AMGX_RC_BAD_PARAMETERS, "vector handle");
   expect_refused("row offsets end at", [](Arrays& own) { ++own.offsets.back(); });
   expect_refused("row offsets fall", [](Arrays& own) { own.offsets[2] = 0; });
   expect_refused("said to have 64 rows", [](Arrays& own) { own.offsets.pop_back(); });
@@ -200,6 +211,11 @@ TEST_F(Uploads, FromAFileByEachReader) {
   EXPECT_OK(AMGX_free_system_maps_one_ring(offsets, columns, values, diagonal, rhs, guess, count,
                                            neighbours, send_sizes, sends, receive_sizes, receives));
   expect_whole_matrix();
+  Values spoilt = download(b);
+  if (rank == ranks - 1) spoilt[size + 2] = NAN;
+  EXPECT_OK(AMGX_vector_upload(b, rows, size, spoilt.data()));
+  expect_error(AMGX_solver_solve(solver, b, x), AMGX_RC_BAD_PARAMETERS,
+               "in local row 7 (component 2 of block row 1)");
 }
 
 TEST_F(Uploads, TheGeneratedLaplacianHasItsEigenvector) {

@@ -1,8 +1,20 @@
 plinthos_test(parameters SOURCES parameters.cpp fingerprint.cpp)
 target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
 
-plinthos_test(trilinos SOURCES models.cpp solvers.cpp operator.cpp ways_in.cpp habits.cpp
-              BOTH_BACKENDS RANKS 1 2 3 4)
+add_library(trilinos_models OBJECT models.cpp fronts.cpp ../fronts/front.cpp)
+target_link_libraries(trilinos_models PRIVATE plinthos_test_support plinthos_warnings)
+
+plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fronts/faults.cpp
+              BOTH_BACKENDS)
+plinthos_test(trilinos_ranks SOURCES halos.cpp ../fronts/ranks.cpp BOTH_BACKENDS RANKS 1 4)
+# Maps are translated on the host, whatever the back end, and ranks that share a GPU are slow.
+plinthos_test(trilinos_maps SOURCES distributed.cpp operator.cpp ways_in.cpp BOTH_BACKENDS)
+foreach(ranks 2 3 4)
+  plinthos_add_run(trilinos_maps.host.${ranks} ${ranks} test_trilinos_maps --backend=host)
+endforeach()
+foreach(program trilinos trilinos_ranks trilinos_maps)
+  target_link_libraries(test_${program} PRIVATE trilinos_models)
+endforeach()
 
 add_executable(entry_point_times EXCLUDE_FROM_ALL entry_point_times.cpp)
 target_link_libraries(entry_point_times PRIVATE plinthos plinthos_warnings)
@@ -11,16 +23,17 @@ foreach(package MueLu Stratimikos)
   if(${package}_FOUND)
     string(TOLOWER ${package} file)
     string(TOUPPER ${package} macro)
-    target_sources(test_trilinos PRIVATE ${file}.cpp)
-    target_link_libraries(test_trilinos PRIVATE ${${package}_LIBRARIES})
+    target_sources(test_trilinos_maps PRIVATE ${file}.cpp)
+    target_link_libraries(test_trilinos_maps PRIVATE ${${package}_LIBRARIES})
     target_compile_definitions(entry_point_times PRIVATE PLINTHOS_WITH_${macro})
     target_link_libraries(entry_point_times PRIVATE ${${package}_LIBRARIES})
   endif()
 endforeach()
 
 # Optimising Tpetra's headers takes longer than these tests run.
-target_compile_options(test_parameters PRIVATE -O0)
-target_compile_options(test_trilinos PRIVATE -O0)
+foreach(target test_parameters trilinos_models test_trilinos test_trilinos_ranks test_trilinos_maps)
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()
 
 add_executable(write_parameter_docs EXCLUDE_FROM_ALL write_parameter_docs.cpp)
 target_link_libraries(write_parameter_docs PRIVATE plinthos)

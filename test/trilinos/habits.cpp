@@ -1,12 +1,10 @@
 // Timers, profiling regions, Trilinos::Details's factory, and data that stays on the GPU.
-#include <Plinthos_AmgPreconditioner.hpp>
 #include <Teuchos_StackedTimer.hpp>
 #include <Teuchos_TimeMonitor.hpp>
 #include <Trilinos_Details_LinearSolver.hpp>
 #include <Trilinos_Details_LinearSolverFactory.hpp>
 
 #include <set>
-#include <sstream>
 
 #include "models.hpp"
 
@@ -89,28 +87,6 @@ TEST(LinearSolverFactory, AmgIsOneCycle) {
   MultiVector cycled(A->getDomainMap(), 1);
   M.apply(*b, cycled);
   EXPECT_EQ(distance(x, cycled), 0);
-}
-
-TEST(MueLuOptions, ThoseThatPlinthosLacksAreNamedOnce) {
-  const auto A = crs_matrix(laplacian(25, 25));
-  const auto out = rcp(new std::ostringstream);
-  const auto list = parameters();
-  list->set<RCP<std::ostream>>("Output Stream", out);
-  list->sublist("Preconditioner").set("repartition: enable", true);
-  Manager solver(problem_for(A), list);
-  Plinthos::AmgPreconditioner<> M(A, *list);
-  for (const bool is_first : {true, false}) {
-    const auto has_warned = [&] {
-      const std::string printed = out->str();
-      out->str("");
-      return printed.find("\"repartition: enable\" = true") != std::string::npos;
-    };
-    solver.setParameters(list);
-    EXPECT_TRUE(solves(solver, *A));
-    EXPECT_EQ(has_warned(), is_first && world()->getRank() == 0);
-    M.compute();
-    EXPECT_EQ(has_warned(), is_first && world()->getRank() == 0);
-  }
 }
 
 #ifdef KOKKOS_ENABLE_CUDA

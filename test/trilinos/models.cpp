@@ -26,7 +26,7 @@ RCP<const Map> map_of(const std::vector<GO>& ids, GO base, const Ranks& ranks) {
 
 /// Calls visit(row, column, block) for this rank's blocks, by their ids.
 template <class Visit>
-void for_my_blocks(const Model& model, const Map& rows, const Visit& visit) {
+void for_my_blocks(const BlockModel& model, const Map& rows, const Visit& visit) {
   for (const auto& [at, block] : model.blocks) {
     const GO base = rows.getIndexBase();
     if (rows.isNodeGlobalElement(base + at.first)) visit(base + at.first, base + at.second, block);
@@ -35,10 +35,10 @@ void for_my_blocks(const Model& model, const Map& rows, const Visit& visit) {
 
 }  // namespace
 
-Model random_model(int nodes, int block_size, int seed) {
+BlockModel random_model(int nodes, int block_size, int seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> entry(-1, 1);
-  Model model{nodes, block_size, {}};
+  BlockModel model{nodes, block_size, {}};
   for (int row = 0; row < nodes; ++row) {
     std::set<int> columns = {row};
     const int count = row == nodes / 2 ? 10 * nodes : static_cast<int>(random() % 6);
@@ -54,8 +54,8 @@ Model random_model(int nodes, int block_size, int seed) {
   return model;
 }
 
-Model laplacian(int nx, int ny, int block_size) {
-  Model model{nx * ny, block_size, {}};
+BlockModel laplacian(int nx, int ny, int block_size) {
+  BlockModel model{nx * ny, block_size, {}};
   const auto couple = [&](int row, int column, double weight) {
     for (int k = 0; k < block_size * block_size; ++k) {
       model.blocks[{row, column}].push_back(k % (block_size + 1) == 0 ? weight : weight / 8);
@@ -72,10 +72,10 @@ Model laplacian(int nx, int ny, int block_size) {
   return model;
 }
 
-Model from_gallery(const std::string& spec) {
+BlockModel gallery_model(const std::string& spec) {
   const HostMatrix A = gallery::create(spec).matrix;
   const Size area = Size{A.block_size} * A.block_size;
-  Model model{A.rows(), A.block_size, {}};
+  BlockModel model{A.rows(), A.block_size, {}};
   for (Index row = 0; row < A.rows(); ++row) {
     for (Index k = A.offsets[row]; k < A.offsets[row + 1]; ++k) {
       const double* block = &A.values[k * area];
@@ -115,8 +115,8 @@ RCP<const Map> unknown_map(const Map& nodes, int block_size) {
   return rcp(new Map(Tpetra::BlockMultiVector<double>::makePointMap(nodes, block_size)));
 }
 
-RCP<CrsMatrix> crs_matrix(const Model& model, const RCP<const Map>& rows, RCP<const Map> domain,
-                          RCP<const Map> range) {
+RCP<CrsMatrix> crs_matrix(const BlockModel& model, const RCP<const Map>& rows,
+                          RCP<const Map> domain, RCP<const Map> range) {
   const int size = model.block_size;
   const GO base = rows->getIndexBase();
   std::map<GO, std::pair<Teuchos::Array<GO>, Teuchos::Array<double>>> entries;
@@ -140,11 +140,11 @@ RCP<CrsMatrix> crs_matrix(const Model& model, const RCP<const Map>& rows, RCP<co
   return A;
 }
 
-RCP<CrsMatrix> crs_matrix(const Model& model, Spread spread) {
+RCP<CrsMatrix> crs_matrix(const BlockModel& model, Spread spread) {
   return crs_matrix(model, node_map(model.nodes, spread));
 }
 
-RCP<Tpetra::BlockCrsMatrix<double>> block_matrix(const Model& model, Spread spread) {
+RCP<Tpetra::BlockCrsMatrix<double>> block_matrix(const BlockModel& model, Spread spread) {
   const auto rows = node_map(model.nodes, spread);
   Tpetra::CrsGraph<> graph(rows, std::min(model.nodes, 100));
   for_my_blocks(model, *rows, [&](GO row, GO column, const std::vector<double>&) {
@@ -157,6 +157,21 @@ RCP<Tpetra::BlockCrsMatrix<double>> block_matrix(const Model& model, Spread spre
     A->replaceLocalValues(rows->getLocalElement(row), &local_column, block.data(), 1);
   });
   return A;
+}
+
+RCP<Amg> computed_amg(const RCP<const Amg::row_matrix_type>& A) {
+  const auto M = rcp(new Amg(A, *parameters()));
+  M->compute();
+  return M;
+}
+
+void set_last_diagonal(CrsMatrix& A, double value) {
+  const GO row = A.getRowMap()->getMaxAllGlobalIndex();
+  const auto domain = A.getDomainMap();
+  const auto range = A.getRangeMap();
+  A.resumeFill();
+  if (A.getRowMap()->isNodeGlobalElement(row)) A.replaceGlobalValues(row, 1, &value, &row);
+  A.fillComplete(domain, range);
 }
 
 RCP<ParameterList> parameters() {

@@ -13,7 +13,7 @@ namespace {
 using Matrices = Teuchos::Array<RCP<const CrsMatrix>>;
 
 /// MueLu needs a column map that starts with the rows.
-RCP<CrsMatrix> muelu_matrix(const Model& model, Spread spread = Spread::contiguous) {
+RCP<CrsMatrix> muelu_matrix(const BlockModel& model, Spread spread = Spread::contiguous) {
   return BlockOperator(*crs_matrix(model, spread), *parameters()).toCrsMatrix();
 }
 
@@ -54,7 +54,7 @@ TEST(ImportedHierarchy, HasMueLusLevelsAndSolves) {
 
 // After an exact coarse correction, R·(b − Ax) = 0. Here R is not the transpose of P.
 TEST(ImportedHierarchy, TheCoarseCorrectionIsMueLusProjection) {
-  const auto A = muelu_matrix(from_gallery("convection:10"));
+  const auto A = muelu_matrix(gallery_model("convection:10"));
   const auto list = imported(A, ParameterList()
                                     .set("problem: symmetric", false)
                                     .set("multigrid algorithm", "pg")

@@ -29,7 +29,7 @@ std::map<GO, double> row_of(const RowMatrix& A, GO row) {
 TEST(BlockCrsOperator, MultipliesAsTpetraForEachBlockSizeAndFormat) {
   const std::array formats = {"auto", "CSR", "sliced ELL", "hybrid"};
   for (int size = 1; size <= 8; ++size) {
-    const Model model = random_model(75, size, size);
+    const BlockModel model = random_model(75, size, size);
     const Spread spread = all_spreads[size % 4];
     const auto truth = crs_matrix(model, spread);
     const auto blocks = block_matrix(model, spread);
@@ -47,7 +47,7 @@ TEST(BlockCrsOperator, ConvertsBothWaysOnEachMap) {
   int seed = 0;
   for (const Spread spread : all_spreads) {
     for (const int nodes : {1, 3, 40}) {
-      const Model model = random_model(nodes, 1 + seed % 4, seed);
+      const BlockModel model = random_model(nodes, 1 + seed % 4, seed);
       SCOPED_TRACE(seed++);
       const auto truth = crs_matrix(model, spread);
       const BlockOperator from_scalars(*truth, in_blocks_of(model.block_size));
@@ -67,7 +67,7 @@ TEST(BlockCrsOperator, ConvertsBothWaysOnEachMap) {
 
 TEST(BlockCrsOperator, TakesDomainAndRangeApartFromTheRows) {
   const std::array spreads = {Spread::contiguous, Spread::cyclic, Spread::middle_rank};
-  const Model model = random_model(30, 2, 1);
+  const BlockModel model = random_model(30, 2, 1);
   for (int choice = 0; choice < 27; ++choice) {
     const auto map = [&](int digit) { return node_map(model.nodes, spreads[choice / digit % 3]); };
     const auto truth = crs_matrix(model, map(1), map(3), map(9));
@@ -86,7 +86,7 @@ TEST(BlockCrsOperator, TakesDomainAndRangeApartFromTheRows) {
 }
 
 TEST(BlockCrsOperator, ShowsItsRowsAndBlocks) {
-  const Model model = random_model(25, 3, 1);
+  const BlockModel model = random_model(25, 3, 1);
   const auto truth = crs_matrix(model, Spread::cyclic);
   const BlockOperator A(*block_matrix(model, Spread::cyclic), *parameters());
   EXPECT_EQ(A.getGlobalNumEntries(), truth->getGlobalNumEntries());
@@ -153,7 +153,7 @@ TEST(BlockCrsOperator, Ifpack2TreatsItAsATpetraMatrix) {
 #endif
 
 TEST(BlockCrsOperator, TakesNewValuesOnTheSamePatternOnly) {
-  Model model = random_model(30, 2, 1);
+  BlockModel model = random_model(30, 2, 1);
   BlockOperator A(*crs_matrix(model, Spread::cyclic), in_blocks_of(2));
   for (auto& [at, block] : model.blocks) block[1] += at.first;
   const auto changed = crs_matrix(model, Spread::cyclic);
@@ -162,6 +162,24 @@ TEST(BlockCrsOperator, TakesNewValuesOnTheSamePatternOnly) {
   model.blocks.erase({29, 29});
   EXPECT_TRUE(refuses([&] { A.replaceValues(*crs_matrix(model, Spread::cyclic)); }, "pattern"));
   EXPECT_TRUE(acts_as(A, *changed));
+}
+
+TEST(BlockCrsOperator, TakesItsOwnValuesButNotThoseOfOtherRows) {
+  // Each rank has two full rows, so their order shows in neither the columns nor the column map.
+  const GO first = 2 * world()->getRank();
+  BlockModel model{2 * world()->getSize(), 1, {}};
+  for (int k = 0; k < 2 * model.nodes; ++k) model.blocks[{k / 2, k / 4 * 2 + k % 2}] = {1.0 + k};
+  const auto rows = [&](GO a, GO b) {
+    return rcp(new Map(model.nodes, std::array{a, b}.data(), 2, 0, world()));
+  };
+  const auto truth = crs_matrix(model, rows(first, first + 1));
+  BlockOperator A(*truth, *parameters());
+  EXPECT_TRUE(
+      refuses([&] { A.replaceValues(*crs_matrix(model, rows(first + 1, first))); }, "maps"));
+  BlockOperator B(*A.toCrsMatrix(), *parameters());
+  B.replaceValues(B);
+  EXPECT_TRUE(acts_as(B, *truth));
+  EXPECT_TRUE(refuses([&] { B.copyToVector(nullptr, *B.createDomainVector()); }, "values is null"));
 }
 
 TEST(BlockCrsOperator, MultipliesInPlace) {
@@ -175,7 +193,7 @@ TEST(BlockCrsOperator, MultipliesInPlace) {
 }
 
 TEST(BlockCrsOperator, RefusesWhatIsNoSquareBlockMatrix) {
-  const Model model = laplacian(13, 1);
+  const BlockModel model = laplacian(13, 1);
   const auto convert = [](const RCP<const RowMatrix>& A, int size) {
     return [=] { const BlockOperator converted(*A, in_blocks_of(size)); };
   };

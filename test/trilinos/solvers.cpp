@@ -1,14 +1,13 @@
-// The solver managers, and AmgPreconditioner under Belos's own.
+// The solver managers, where ranks do not matter.
 #include <BelosSolverFactory.hpp>
 #include <BelosSolverFactory_Tpetra.hpp>
-#include <Plinthos_AmgPreconditioner.hpp>
 
 #include <sstream>
 
-#include "gallery/gallery.hpp"
 #include "models.hpp"
 
 #ifdef PLINTHOS_HAS_IFPACK2
+#include <Ifpack2_DiagonalFilter.hpp>
 #include <Ifpack2_LocalFilter.hpp>
 #endif
 
@@ -16,37 +15,6 @@ namespace plinthos::test {
 namespace {
 
 using Factory = Belos::SolverFactory<double, MultiVector, Operator>;
-using Amg = Plinthos::AmgPreconditioner<>;
-
-/// Hides an operator's entries, and counts its products.
-struct MatrixFree : Operator {
-  explicit MatrixFree(const RCP<const Operator>& hidden) : inner(hidden) {}
-  RCP<const Map> getDomainMap() const override { return inner->getDomainMap(); }
-  RCP<const Map> getRangeMap() const override { return inner->getRangeMap(); }
-  void apply(const MultiVector& X, MultiVector& Y, Teuchos::ETransp mode, double alpha,
-             double beta) const override {
-    ++products;
-    inner->apply(X, Y, mode, alpha, beta);
-  }
-  RCP<const Operator> inner;
-  mutable int products = 0;
-};
-
-RCP<Amg> computed_amg(const RCP<const Amg::row_matrix_type>& A) {
-  const auto M = rcp(new Amg(A, *parameters()));
-  M->compute();
-  return M;
-}
-
-/// Changes a diagonal entry on the last rank alone.
-void set_last_diagonal(CrsMatrix& A, double value) {
-  const GO row = A.getRowMap()->getMaxAllGlobalIndex();
-  const auto domain = A.getDomainMap();
-  const auto range = A.getRangeMap();
-  A.resumeFill();
-  if (A.getRowMap()->isNodeGlobalElement(row)) A.replaceGlobalValues(row, 1, &value, &row);
-  A.fillComplete(domain, range);
-}
 
 TEST(Manager, EachNameRunsItsMethod) {
   const auto A = crs_matrix(laplacian(30, 30));
@@ -63,8 +31,7 @@ TEST(Manager, EachNameRunsItsMethod) {
     EXPECT_LT(solver->getNumIters(), 30);
     std::ostringstream out;
     solver->describe(*Teuchos::getFancyOStream(Teuchos::rcpFromRef(out)), Teuchos::VERB_HIGH);
-    EXPECT_EQ(out.str().find(text('\n', method, " converged")) != std::string::npos,
-              world()->getRank() == 0);
+    EXPECT_NE(out.str().find(text('\n', method, " converged")), std::string::npos);
   }
   const auto gmres = rcp(new ParameterList(parameters()->set("Krylov Method", "GMRES")));
   EXPECT_TRUE(refuses([&] { Factory().create("Plinthos CG", gmres); }, "contradicts"));
@@ -81,80 +48,41 @@ TEST(Manager, TakesTheListsOfStockManagers) {
   }
 }
 
-TEST(Manager, SolvesEachKindOfMatrixOnEachMap) {
-  const Model model = laplacian(14, 12, 3);
-  for (const Spread spread : all_spreads) {
-    SCOPED_TRACE(static_cast<int>(spread));
-    const auto A = crs_matrix(model, spread);
-    EXPECT_TRUE(is_solved(A, *A));
-    EXPECT_TRUE(is_solved(block_matrix(model, spread), *A));
-    Manager solver(problem_for(A, 3), parameters());
-    const auto regrouped = Teuchos::parameterList();
-    regrouped->sublist("Preconditioner").set("number of equations", 3);
-    solver.setParameters(regrouped);
-    EXPECT_TRUE(solves(solver, *A));
-    EXPECT_TRUE(is_solved(rcp(new BlockOperator(*A, regrouped->setParameters(*parameters()))), *A));
-  }
-}
-
-TEST(Manager, SolvesWithDomainAndRangeApartFromTheRows) {
-  const Model model = random_model(90, 2, 1);
-  const auto A = crs_matrix(model, node_map(90, Spread::cyclic), node_map(90, Spread::end_ranks),
-                            node_map(90, Spread::contiguous));
-  EXPECT_TRUE(is_solved(A, *A));
-  const auto problem = problem_for(rcp(new MatrixFree(A)));
-  problem->setRightPrec(computed_amg(A));
-  Manager solver(problem, parameters());
-  EXPECT_TRUE(solves(solver, *A));
-}
-
-TEST(Manager, RefusesAMatrixReplicatedOnSeveralRanks) {
-  const auto A =
-      crs_matrix(laplacian(20, 20), rcp(new Map(400, 0, world(), Tpetra::LocallyReplicated)));
-  EXPECT_TRUE(world()->getSize() == 1
-                  ? is_solved(A, *A)
-                  : refuses([&] { Manager(problem_for(A), parameters()).solve(); }, "replicated"));
-}
-
 #ifdef PLINTHOS_HAS_IFPACK2
 TEST(Manager, SolvesAnyRowMatrix) {
-  const auto alone = world()->split(world()->getRank(), 0);
-  const auto B = crs_matrix(laplacian(20, 20), node_map(400, Spread::contiguous, alone));
+  const auto B = crs_matrix(laplacian(20, 20));
   const auto filter = rcp(
       new Ifpack2::LocalFilter<Amg::row_matrix_type>(rcp(new BlockOperator(*B, *parameters()))));
   EXPECT_TRUE(is_solved(filter, *filter));
 }
+
+/// A multiple of a matrix, on its very maps, of which only copies of the rows can be had.
+struct Multiple : Ifpack2::DiagonalFilter<Amg::row_matrix_type> {
+  Multiple(const RCP<const CrsMatrix>& A, double by)
+      : DiagonalFilter(A, 0, 1), inner(A), factor(by) {}
+  using DiagonalFilter::getLocalRowCopy;
+  void getLocalRowCopy(int row, CrsMatrix::nonconst_local_inds_host_view_type& columns,
+                       CrsMatrix::nonconst_values_host_view_type& values,
+                       std::size_t& count) const override {
+    inner->getLocalRowCopy(row, columns, values, count);
+    for (std::size_t k = 0; k < count; ++k) values[k] *= factor;
+  }
+  RCP<const CrsMatrix> inner;
+  double factor;
+};
+
+TEST(Manager, APromiseTellsApartTwoRowMatricesOnTheSameMaps) {
+  const auto A = crs_matrix(laplacian(15, 15));
+  Manager solver({}, rcp(new ParameterList(parameters()->set("Assume Unchanged Matrix", true))));
+  for (const double factor : {2.0, 3.0}) {
+    const auto problem = problem_for(rcp(new Multiple(A, factor)));
+    solver.setProblem(problem);
+    EXPECT_EQ(solver.solve(), Belos::Converged);
+    problem->getLHS()->scale(factor);
+    EXPECT_LT(residual(*problem, *A), 1.001e-8);
+  }
+}
 #endif
-
-TEST(Manager, SolvesTinySystemsWithEmptyRanks) {
-  for (const int nodes : {0, 1, 2, 3, 10}) {
-    for (const Spread spread : {Spread::contiguous, Spread::middle_rank, Spread::end_ranks}) {
-      const auto A = crs_matrix(laplacian(nodes, 1), spread);
-      EXPECT_TRUE(is_solved(A, *A)) << nodes << " nodes, spread " << static_cast<int>(spread);
-    }
-  }
-}
-
-TEST(Manager, SolvesRanksThatHaveNoNeighbours) {
-  Model islands = laplacian(10 * world()->getSize(), 1);
-  for (int first = 10; first < islands.nodes; first += 10) {
-    islands.blocks.erase({first, first - 1});
-    islands.blocks.erase({first - 1, first});
-  }
-  const auto A = crs_matrix(islands);
-  EXPECT_TRUE(is_solved(A, *A));
-}
-
-// The groups make different numbers of calls, so any use of the world's communicator would hang.
-TEST(Manager, SolvesOnSplitCommunicatorsAtOnce) {
-  const int group = world()->getRank() == 0 ? 0 : 1;
-  const Ranks ranks = world()->split(group, 0);
-  for (int round = 0; round <= group; ++round) {
-    const Model model = laplacian(20 + 10 * group, 20);
-    const auto A = crs_matrix(model, node_map(model.nodes, Spread::cyclic, ranks));
-    EXPECT_TRUE(is_solved(A, *A));
-  }
-}
 
 TEST(Manager, HonoursTheGuessAndScatteredColumns) {
   const auto A = crs_matrix(laplacian(25, 25));
@@ -171,47 +99,33 @@ TEST(Manager, HonoursTheGuessAndScatteredColumns) {
   EXPECT_EQ(solver.getNumIters(), 0);
 }
 
-TEST(Manager, FollowsTheMatrixAndRebuildsOnlyThen) {
-  const auto A = crs_matrix(laplacian(25, 25));
-  const auto problem = problem_for(A);
-  Manager solver(problem, parameters());
-  const auto setups_after_solving = [&](const Operator& truth) {
-    EXPECT_TRUE(solves(solver, truth));
-    return solver.getNumSetups();
-  };
-  EXPECT_EQ(setups_after_solving(*A), 1);
-  solver.setParameters(rcp(new ParameterList(parameters()->set("Maximum Iterations", 99))));
-  EXPECT_EQ(setups_after_solving(*A), 1);
-  const auto reusing = parameters();
-  reusing->sublist("Preconditioner").set("reuse: type", "tP");
-  solver.setParameters(reusing);
-  EXPECT_EQ(setups_after_solving(*A), 1);
-  set_last_diagonal(*A, 40);
-  EXPECT_EQ(setups_after_solving(*A), 2);
+TEST(Manager, TakesPartsOfLongerVectorsAndXAsB) {
+  const auto A = crs_matrix(laplacian(20, 20));
+  for (const int columns : {1, 5}) {
+    const auto longer = node_map(900, Spread::contiguous);
+    const auto both = wavy(longer, columns);
+    const auto X = both->offsetViewNonConst(A->getDomainMap(), 3);
+    Manager solver(rcp(new Problem(A, X, both->offsetView(A->getRangeMap(), 450))), parameters());
+    EXPECT_TRUE(solves(solver, *A));
+    EXPECT_EQ(distance(*both->offsetView(A->getRangeMap(), 403),
+                       *wavy(longer, columns)->offsetView(A->getRangeMap(), 403)),
+              0);
 
-  const auto shallow = parameters();
-  shallow->sublist("Preconditioner").set("max levels", 2);
-  solver.setParameters(shallow);
-  EXPECT_EQ(setups_after_solving(*A), 3);
-  EXPECT_EQ(solver.getCurrentParameters()->get<int>("Maximum Iterations"), 99);
-
-  const auto other = crs_matrix(random_model(70, 2, 1), Spread::cyclic);
-  solver.setProblem(problem_for(other));
-  EXPECT_EQ(setups_after_solving(*other), 4);
+    const auto B = rcp(new MultiVector(*X, Teuchos::Copy));
+    solver.setProblem(rcp(new Problem(A, X, X)));
+    EXPECT_EQ(solver.solve(), Belos::Converged);
+    EXPECT_LT(residual(Problem(A, X, B), *A), 1.001e-8);
+  }
 }
 
-TEST(Manager, FollowsBlockMatricesAndOperators) {
-  const auto A = block_matrix(laplacian(15, 15, 2), Spread::cyclic);
-  const auto B = rcp(new BlockOperator(*A, *parameters()));
-  Manager of_matrix(problem_for(A), parameters());
-  Manager of_operator(problem_for(B), parameters());
-  for (int step = 0; step < 2; ++step) {
-    EXPECT_TRUE(solves(of_matrix, *A));
-    EXPECT_TRUE(solves(of_operator, *A));
-    const int first = 0;
-    A->sumIntoLocalValues(first, &first, std::array<double, 4>{5, 0, 0, 5}.data(), 1);
-    B->replaceValues(*A);
+TEST(Manager, TakesAMatrixWhoseStorageIsNotOptimised) {
+  const auto A = rcp(new CrsMatrix(node_map(200, Spread::contiguous), 9));
+  for (const auto& [at, block] : laplacian(200, 1).blocks) {
+    const GO column = at.second;
+    A->insertGlobalValues(at.first, 1, block.data(), &column);
   }
+  A->fillComplete(rcp(new ParameterList(ParameterList().set("Optimize Storage", false))));
+  EXPECT_TRUE(is_solved(A, *crs_matrix(laplacian(200, 1))));
 }
 
 TEST(Manager, APromiseSkipsTheCheckOfTheSameMatrixOnly) {
@@ -247,8 +161,8 @@ TEST(Manager, UsesTheProblemsPreconditioner) {
 
 TEST(Manager, ComposesLeftAndRightPreconditioners) {
   // With R = A⁻¹·D⁻¹ and L = D, only R·L in that order is the inverse, and takes one iteration.
-  Model scaled = laplacian(30, 1);
-  Model diagonal{30, 1, {}};
+  BlockModel scaled = laplacian(30, 1);
+  BlockModel diagonal{30, 1, {}};
   for (auto& [at, block] : scaled.blocks) block[0] *= 1 + at.first;
   for (int row = 0; row < 30; ++row) diagonal.blocks[{row, row}] = {1.0 + row};
   const auto inverse = rcp(new Amg(crs_matrix(scaled), parameters()->set("precision", "fp64")));
@@ -262,146 +176,17 @@ TEST(Manager, ComposesLeftAndRightPreconditioners) {
   EXPECT_LE(solver.getNumIters(), 2);
 }
 
-TEST(Manager, CoordinatesAndModesHelpElasticity) {
-  const char* spec = "elasticity:6:length=4";
-  const auto A = block_matrix(from_gallery(spec), Spread::cyclic);
-  const HostColumns given = gallery::create(spec).coordinates;
-  const auto xyz = rcp(new MultiVector(A->getRowMap(), 3));
-  const auto modes = rcp(new MultiVector(A->getDomainMap(), 6));
-  for (int i = 0; i < static_cast<int>(xyz->getLocalLength()); ++i) {
-    const auto at = [&](int d) {
-      return given.values[d * given.rows + A->getRowMap()->getGlobalElement(i)];
-    };
-    for (int d = 0; d < 3; ++d) {
-      xyz->replaceLocalValue(i, d, at(d));
-      modes->replaceLocalValue(3 * i + d, d, 1);
-      modes->replaceLocalValue(3 * i + d, 3 + d, -at((d + 1) % 3));
-      modes->replaceLocalValue(3 * i + (d + 1) % 3, 3 + d, at(d));
-    }
-  }
-  const auto iterations = [&](const char* key, const RCP<const MultiVector>& data) {
-    const auto list = parameters();
-    list->sublist("Preconditioner").sublist("user data").set(key, data);
-    Manager solver(problem_for(A), list);
-    EXPECT_TRUE(solves(solver, *A));
-    return solver.getNumIters();
-  };
-  const int without = iterations("Coordinates", Teuchos::null);
-  EXPECT_LT(iterations("Coordinates", xyz), without);
-  EXPECT_LT(iterations("Nullspace", modes), without);
-}
-
-TEST(Manager, PrintsWhatVerbosityAsksOnOneRank) {
-  const auto A = crs_matrix(laplacian(25, 25));
-  const auto printed = [&](int verbosity, const std::string& expected) {
-    const auto out = rcp(new std::ostringstream);
-    const auto list = parameters();
-    list->set("Verbosity", verbosity).set("Maximum Iterations", 2).set("Output Frequency", 2);
-    Manager solver(problem_for(A),
-                   rcp(new ParameterList(list->set<RCP<std::ostream>>("Output Stream", out))));
-    EXPECT_EQ(solver.solve(), Belos::Unconverged);
-    EXPECT_EQ(out->str().empty(), verbosity == 0 || world()->getRank() != 0);
-    return out->str().empty() || out->str().find(expected) != std::string::npos;
-  };
-  EXPECT_TRUE(printed(Belos::Errors, ""));
-  EXPECT_TRUE(printed(Belos::Warnings, "did not converge"));
-  EXPECT_TRUE(printed(Belos::IterationDetails, "iteration    2"));
-  EXPECT_FALSE(printed(Belos::IterationDetails, "iteration    1") && world()->getRank() == 0);
-  EXPECT_TRUE(printed(Belos::FinalSummary, "operator complexity"));
-  EXPECT_TRUE(printed(Belos::TimingDetails, "check for changes"));
-}
-
-TEST(Manager, RefusesOnEveryRankAndRecovers) {
-  const auto A = crs_matrix(laplacian(25, 25), Spread::one_based);
-  Manager solver;
-  const auto refuses_problem = [&](const RCP<Problem>& problem, const std::string& expected) {
-    solver.setProblem(problem);
-    return refuses([&] { solver.solve(); }, expected);
-  };
-  solver.setParameters(parameters());
-  EXPECT_TRUE(refuses_problem({}, "call setProblem"));
-  EXPECT_TRUE(refuses_problem(rcp(new Problem), "needs an operator"));
-  EXPECT_TRUE(refuses_problem(problem_for(rcp(new MatrixFree(A))), "matrix-free"));
-
-  const auto problem = problem_for(A, 2);
-  problem->setRHS(wavy(node_map(626, Spread::contiguous), 2));
-  EXPECT_TRUE(refuses_problem(problem, "make it on the operator's map"));
-  problem->setRHS(wavy(A->getRangeMap(), 3));
-  EXPECT_TRUE(refuses_problem(problem, "3 columns"));
-
-  const auto b = wavy(A->getRangeMap(), 2);
-  if (A->getRowMap()->isNodeGlobalElement(625)) b->replaceGlobalValue(625, 1, std::nan(""));
-  problem->setRHS(b);
-  EXPECT_TRUE(refuses_problem(problem, "row 624"));
-  EXPECT_TRUE(refuses_problem(problem, "counted from 0"));
-  EXPECT_EQ(problem->getLHS()->getVector(0)->norm2(), 0);
-
-  problem->setRHS(wavy(A->getRangeMap(), 2));
-  set_last_diagonal(*A, HUGE_VAL);
-  EXPECT_TRUE(refuses_problem(problem, "row 624"));
-  A->resumeFill();
-  EXPECT_TRUE(refuses_problem(problem, "fillComplete"));
-  set_last_diagonal(*A, 4);
+TEST(Manager, AnExceptionOfTheProblemsPreconditionerLeavesX) {
+  const auto A = crs_matrix(laplacian(15, 15));
+  const auto M = rcp(new Amg(A, *parameters()));
+  const auto problem = problem_for(A);
+  problem->setLHS(wavy(A->getDomainMap()));
+  problem->setRightPrec(M);
+  Manager solver(problem, parameters());
+  EXPECT_TRUE(refuses([&] { solver.solve(); }, "call compute"));
+  EXPECT_EQ(distance(*problem->getLHS(), *wavy(A->getDomainMap())), 0);
+  M->compute();
   EXPECT_TRUE(solves(solver, *A));
-}
-
-TEST(AmgPreconditioner, StockSolversReachATrueTolerance) {
-  for (const char* spec : {"poisson7:14", "reservoir:12", "elasticity:7"}) {
-    const auto A = block_matrix(from_gallery(spec), Spread::contiguous);
-    const auto M = computed_amg(A);
-    for (const std::string name : {"CG", "GMRES"}) {
-      const auto problem = problem_for(A);
-      name == "CG" ? problem->setLeftPrec(M) : problem->setRightPrec(M);
-      problem->setProblem();
-      const auto solver = Factory().create(name, {});
-      solver->setProblem(problem);
-      EXPECT_TRUE(solves(*solver, *A)) << spec << ' ' << name;
-      EXPECT_LT(solver->getNumIters(), 60) << spec << ' ' << name;
-    }
-  }
-}
-
-TEST(AmgPreconditioner, IsLinearAndSymmetricAndWorksInPlace) {
-  const auto A = crs_matrix(laplacian(20, 20, 2), Spread::shuffled_from_2_33);
-  const auto M = computed_amg(A);
-  const auto X = wavy(A->getRangeMap(), 2);
-  MultiVector Z(A->getDomainMap(), 2);
-  M->apply(*X, Z);
-  EXPECT_NEAR(X->getVector(0)->dot(*Z.getVector(1)), X->getVector(1)->dot(*Z.getVector(0)),
-              1e-6 * X->getVector(0)->dot(*Z.getVector(0)));
-
-  MultiVector Y(*X, Teuchos::Copy);
-  Y.scale(3);
-  M->apply(Y, Y);
-  M->apply(*X, Y, Teuchos::NO_TRANS, -0.5, 0.5);
-  EXPECT_LT(distance(Y, Z), 1e-12);
-  EXPECT_EQ(M->getNumApply(), 3);
-}
-
-TEST(AmgPreconditioner, FollowsIfpack2sLifeCycle) {
-  const auto A = crs_matrix(laplacian(25, 25));
-  Amg M(Teuchos::null, *parameters());
-  const auto X = wavy(A->getRangeMap());
-  MultiVector before(A->getDomainMap(), 1);
-  MultiVector after(A->getDomainMap(), 1);
-  EXPECT_TRUE(refuses([&] { M.initialize(); }, "call setMatrix"));
-  EXPECT_TRUE(refuses([&] { M.setParameters(ParameterList().set("max level", 2)); }, "max levels"));
-  ParameterList bad_modes;
-  bad_modes.sublist("user data").set("Nullspace", "modes.mtx");
-  EXPECT_TRUE(refuses([&] { M.setParameters(bad_modes); }, "user data/Nullspace"));
-  M.setMatrix(A);
-  M.initialize();
-  EXPECT_TRUE(refuses([&] { M.apply(*X, before); }, "call compute"));
-  M.compute();
-  M.apply(*X, before);
-  EXPECT_TRUE(refuses([&] { M.apply(*X, before, Teuchos::TRANS); }, "no transposed apply"));
-
-  A->resumeFill();
-  A->scale(4);
-  A->fillComplete();
-  M.compute();
-  M.apply(*X, after, Teuchos::NO_TRANS, 4);
-  EXPECT_LT(distance(after, before), 1e-6);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <random>
 
+#include "fronts/backend_memory.hpp"
 #include "models.hpp"
 
 namespace plinthos::test {
@@ -27,7 +28,7 @@ struct OwnArrays {
   std::vector<Integer> ownership;
   Plinthos::BlockCrsArrays arrays;
 
-  OwnArrays(const Model& model, Spread spread) {
+  OwnArrays(const BlockModel& model, Spread spread) {
     const auto map = node_map(model.nodes, spread);
     const GO base = map->getIndexBase();
     for (int row = 0; row < model.nodes; ++row) {
@@ -53,7 +54,7 @@ struct OwnArrays {
     arrays.rankOffsets = ownership.data();
   }
 
-  void append_row(const Model& model, int row, GO base) {
+  void append_row(const BlockModel& model, int row, GO base) {
     for (int column = 2 * model.nodes - 1; column >= 0; --column) {
       const auto found = model.blocks.find({row, column % model.nodes});
       if (found == model.blocks.end()) continue;
@@ -67,7 +68,7 @@ struct OwnArrays {
 template <class Integer>
 void expect_arrays_work(Spread spread) {
   SCOPED_TRACE(static_cast<int>(spread));
-  const Model model = random_model(50, 3, static_cast<int>(spread));
+  const BlockModel model = random_model(50, 3, static_cast<int>(spread));
   const auto truth = crs_matrix(model, spread);
   OwnArrays<Integer> own(model, spread);
   const auto A = rcp(new BlockOperator(own.arrays, *parameters()));
@@ -91,13 +92,25 @@ TEST(Arrays, ComeInEitherWidthWithOffsetsOrOwners) {
 }
 
 TEST(Arrays, TakeIdsBeyond32Bits) {
-  const Model model = laplacian(9, 9, 2);
+  const BlockModel model = laplacian(9, 9, 2);
   OwnArrays<std::int64_t> own(model, Spread::contiguous);
   for (auto& column : own.columns) column += GO{1} << 33;
   for (auto& offset : own.ownership) offset += GO{1} << 33;
   const auto A = rcp(new BlockOperator(own.arrays, *parameters()));
   EXPECT_EQ(A->getBlockRowMap()->getMinAllGlobalIndex(), GO{1} << 33);
   EXPECT_TRUE(is_solved(A, *crs_matrix(model)));
+}
+
+TEST(Arrays, MayLieInTheBackEndsMemory) {
+  const BlockModel model = random_model(20, 2, 1);
+  OwnArrays<int> own(model, Spread::cyclic);
+  BackendMemory memory;
+  own.arrays.rowOffsets = memory.copy_of(own.offsets);
+  own.arrays.columns = memory.copy_of(own.columns);
+  own.arrays.values = memory.copy_of(own.values);
+  own.arrays.owners = memory.copy_of(own.ownership);
+  EXPECT_TRUE(
+      acts_as(BlockOperator(own.arrays, *parameters()), *crs_matrix(model, Spread::cyclic)));
 }
 
 TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
@@ -112,7 +125,8 @@ TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.columns.back() = 25; }, "row 24 has column 25"));
   EXPECT_TRUE(refused(
-      ranges, [](Own& own) { own.columns.back() = 0; }, "columns are 1 to 24"));
+      ranges, [](Own& own) { own.columns.back() = 0; },
+      "columns are 1 to 24: check their first number"));
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.offsets[0] = 1; }, "must run from 0"));
   EXPECT_TRUE(refused(
@@ -125,6 +139,10 @@ TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
       ranges, [](Own& own) { own.arrays.values = nullptr; }, "values is null"));
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.arrays.numRows = -1; }, "negative"));
+  EXPECT_TRUE(refused(
+      ranges, [](Own& own) { own.arrays.numBlocks = GO{1} << 31; }, "at most 2147483647 blocks"));
+  EXPECT_TRUE(refused(
+      ranges, [](Own& own) { own.arrays.blockSize = 50000; }, "block size"));
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.arrays.blockSize = 0; }, "block size"));
   EXPECT_TRUE(refused(
@@ -145,7 +163,7 @@ TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
 }
 
 /// Splits each block between two ranks, whoever owns its row.
-void add_shares(Plinthos::Assembler& assembler, const Model& model) {
+void add_shares(Plinthos::Assembler& assembler, const BlockModel& model) {
   std::mt19937 random(7);
   for (const auto& [at, block] : model.blocks) {
     for (const double share : {0.25, 0.75}) {
@@ -159,7 +177,7 @@ void add_shares(Plinthos::Assembler& assembler, const Model& model) {
 
 TEST(Assembler, SumsWhatAnyRankAdds) {
   for (int size = 1; size <= 4; ++size) {
-    Model model = random_model(36, size, size);
+    BlockModel model = random_model(36, size, size);
     const Spread spread = size % 2 == 0 ? Spread::contiguous : Spread::end_ranks;
     const int mine = static_cast<int>(wavy(node_map(36, spread))->getLocalLength());
     Plinthos::Assembler assembler(MPI_COMM_WORLD, 36, size,
@@ -188,12 +206,12 @@ TEST(Assembler, SplitsElementsIntoBlocks) {
   std::vector<double> element(16);
   std::iota(element.begin(), element.end(), 1.0);
   if (is_last_rank()) assembler.addElement({7, 2}, element.data());
-  const Model expected{12,
-                       2,
-                       {{{7, 7}, {1, 2, 5, 6}},
-                        {{7, 2}, {3, 4, 7, 8}},
-                        {{2, 7}, {9, 10, 13, 14}},
-                        {{2, 2}, {11, 12, 15, 16}}}};
+  const BlockModel expected{12,
+                            2,
+                            {{{7, 7}, {1, 2, 5, 6}},
+                             {{7, 2}, {3, 4, 7, 8}},
+                             {{2, 7}, {9, 10, 13, 14}},
+                             {{2, 2}, {11, 12, 15, 16}}}};
   EXPECT_TRUE(acts_as(BlockOperator(assembler.assemble(), *parameters()), *crs_matrix(expected)));
 
   if (is_last_rank()) assembler.addBlock(12, 3, element.data());
@@ -220,8 +238,8 @@ std::vector<double> block_at(const GridIndex& cell, int entry) {
 }
 
 /// The matrix of `skew_stencil` on cells with these numbers. x runs from -3 to 4.
-Model stencil_model(const std::map<GridIndex, int>& numbers, bool is_periodic) {
-  Model model{static_cast<int>(numbers.size()), 2, {}};
+BlockModel stencil_model(const std::map<GridIndex, int>& numbers, bool is_periodic) {
+  BlockModel model{static_cast<int>(numbers.size()), 2, {}};
   for (const auto& [cell, row] : numbers) {
     for (int entry = 0; entry < 5; ++entry) {
       GridIndex other = cell;
