@@ -34,18 +34,8 @@ void check_offsets(const Partition& partition, const Distribution& distribution)
 }
 
 std::vector<GlobalIndex> ids_by_owner(const Partition& partition, const int* owners) {
-  const int ranks = partition.comm().size();
-  std::vector<GlobalIndex> next(ranks);
-  for (int rank = 0; rank < ranks; ++rank) next[rank] = partition.start(rank);
-  std::vector<GlobalIndex> ids(partition.total());
-  for (GlobalIndex row = 0; row < partition.total(); ++row) {
-    const int owner = owners[row];
-    if (owner < 0 || owner >= ranks || next[owner] == partition.start(owner + 1)) {
-      throw InputError(text("the partition vector gives row ", row, " to rank ", owner,
-                            ", which does not exist or uploads fewer rows"));
-    }
-    ids[row] = next[owner]++;
-  }
+  std::vector<GlobalIndex> ids =
+      numbers_by_owner(partition, {owners, owners + partition.total()}, "the partition vector");
   if (std::is_sorted(ids.begin(), ids.end())) return {};
   return ids;
 }

@@ -5,13 +5,13 @@
 #include "sparse/block_diagonal.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/product.hpp"
+#include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 Array<double> times(const Exec& exec, const Matrix& A, const Array<double>& x) {
-  const PackedMatrix packed =
-      pack(exec, A, Storage::fp64, {}, {StorageFormat::csr, StorageFormat::csr});
+  const PackedMatrix packed = pack_plainly(exec, A);
   Array<double> y(exec, A.scalar_rows());
   A.comm().checkpoint();
   apply(exec, packed, x.data(), y.data());
@@ -21,10 +21,8 @@ Array<double> times(const Exec& exec, const Matrix& A, const Array<double>& x) {
 /// With g = A·T·c and h = D⁻¹g, the energy of T·c − ω·h is least at ω = g·h / h·Ah.
 double best_step(const Exec& exec, const Matrix& A, const Array<double>& inverse_diagonal,
                  const Matrix& AT) {
-  Array<double> c(exec, Size{AT.halo->owned()} * AT.width);
-  for_each(exec, "noise", c.size(),
-           [first = AT.halo->partition().first() * AT.width,
-            to = c.data()] PLINTHOS_DEVICE(Size k) { to[k] = noise(first + k + 1); });
+  const Array<double> c = noise_vector(exec, AT.halo->partition().first() * AT.width,
+                                       Size{AT.halo->owned()} * AT.width);
   const Array<double> g = times(exec, AT, c);
   Array<double> h(exec, g.size());
   apply_blocks(exec, inverse_diagonal, A.height, 1, g.data(), h.data());

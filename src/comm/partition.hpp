@@ -62,4 +62,9 @@ class Partition {
   std::vector<GlobalIndex> starts_;
 };
 
+/// Given the rank that owns each row of an application, each row's index in the partition. An
+/// InputError calls the owners by `name`.
+std::vector<GlobalIndex> numbers_by_owner(const Partition& partition,
+                                          std::vector<GlobalIndex> owners, const char* name);
+
 }  // namespace plinthos

@@ -155,7 +155,7 @@ Schwarz::Schwarz(const Exec& exec, const Matrix& A) : exec_(exec) {
   const double limit = std::clamp(std::sqrt(2e9 / unknowns), 48.0, 500.0);
   inverse_ = patch_inverses(exec, A,
                             grow_patches(exec, A, larger(static_cast<Index>(limit / A.height), 1)));
-  packed_ = pack(exec, inverse_, Storage::fp64, {}, {StorageFormat::csr, StorageFormat::csr});
+  packed_ = pack_plainly(exec, inverse_);
   description_ = {"Schwarz", Storage::fp64, {summarize(A)}};
 }
 

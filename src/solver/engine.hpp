@@ -16,7 +16,7 @@ namespace plinthos {
 enum class Role {
   /// For Engine::solve, whose flexible iterations allow single-precision vectors.
   inside_solver,
-  /// For Engine::precondition: a fixed linear operator, symmetric where A is.
+  /// For Engine::precondition: a fixed linear operator, by default symmetric if A is definite.
   fixed_operator,
 };
 
@@ -42,7 +42,8 @@ struct SolveRequest {
 };
 
 /// Every call is collective, returns when its work is done, and throws the same InputError or
-/// Error on every rank. Vectors hold this rank's unknowns, in any kind of memory.
+/// Error on every rank. A message names a row as "row N", which the fronts translate.
+/// Vectors hold this rank's unknowns, in any kind of memory.
 class Engine {
  public:
   /// With MPI_COMM_NULL the engine has one rank and never calls MPI.

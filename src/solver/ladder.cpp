@@ -15,6 +15,11 @@ bool seems_definite(const MatrixFacts& facts) {
   return facts.is_symmetric && facts.zero_diagonals == 0 && !has_mixed_signs(facts);
 }
 
+bool may_have_constraints(const MatrixFacts& facts, int block_size) {
+  return facts.zero_diagonals > 0 || facts.has_skew_couplings ||
+         (has_mixed_signs(facts) && block_size == 1);
+}
+
 bool sets_smoother_or_transfers(const MultigridOptions& options) {
   return options.smoother.type != SmootherType::automatic ||
          options.coarsening.prolongation == Prolongation::upwind;
@@ -108,8 +113,7 @@ std::vector<Rung> automatic_ladder(const MatrixFacts& facts, int block_size, con
             only(Precondition::breakdown, all.ordinary_long()), all.definite_with_schwarz(),
             all.schwarz()};
   }
-  if (facts.zero_diagonals > 0 || facts.has_skew_couplings ||
-      (has_mixed_signs(facts) && block_size == 1)) {
+  if (may_have_constraints(facts, block_size)) {
     return {all.monolithic(), all.simple(), only(Precondition::no_constraints, all.ordinary()),
             all.ordinary_long(), all.schwarz()};
   }
@@ -117,8 +121,8 @@ std::vector<Rung> automatic_ladder(const MatrixFacts& facts, int block_size, con
 }
 
 /// The user's method, in each form that the matrix may call for.
-std::vector<Rung> chosen_rungs(const MatrixFacts& facts, const PreconditionerOptions& options,
-                               const Catalogue& all) {
+std::vector<Rung> chosen_rungs(const MatrixFacts& facts, int block_size,
+                               const PreconditionerOptions& options, const Catalogue& all) {
   switch (options.type) {
     case PreconditionerType::none:
       return {{Technique::none,
@@ -136,10 +140,12 @@ std::vector<Rung> chosen_rungs(const MatrixFacts& facts, const PreconditionerOpt
   if (seems_definite(facts)) return {all.definite()};
   Rung ordinary = all.ordinary();
   ordinary.restart = 30;
-  if (facts.zero_diagonals == 0) return {ordinary};
-  // A smoother that divides by the diagonal cannot work where constraints leave it singular.
-  if (sets_smoother_or_transfers(options.multigrid))
-    return {options.falls_back ? only(Precondition::no_constraints, ordinary) : ordinary};
+  if (!may_have_constraints(facts, block_size)) return {ordinary};
+  if (sets_smoother_or_transfers(options.multigrid)) {
+    // A smoother that divides by the diagonal cannot work where constraints leave it singular.
+    const bool may_skip = options.falls_back && facts.zero_diagonals > 0;
+    return {may_skip ? only(Precondition::no_constraints, ordinary) : ordinary};
+  }
   return {all.monolithic(), only(Precondition::no_constraints, ordinary)};
 }
 
@@ -150,7 +156,7 @@ std::vector<Rung> plan_ladder(const MatrixFacts& facts, int block_size,
   const Catalogue asked(facts, options.multigrid, role);
   if (!sets_method(options)) return automatic_ladder(facts, block_size, asked);
   std::vector<Rung> rungs;
-  for (Rung rung : chosen_rungs(facts, options, asked)) {
+  for (Rung rung : chosen_rungs(facts, block_size, options, asked)) {
     rung.patience = {options.falls_back ? 30 : 100, any_progress.least_gain};
     rungs.push_back(rung);
   }
@@ -161,6 +167,10 @@ std::vector<Rung> plan_ladder(const MatrixFacts& facts, int block_size,
     rungs.push_back(only(Precondition::narrow_failure, Catalogue::widened(rungs.front())));
   }
   return rungs;
+}
+
+bool needs_trial(const MatrixFacts& facts, const PreconditionerOptions& options, Role role) {
+  return role == Role::fixed_operator && !sets_method(options) && !seems_definite(facts);
 }
 
 bool are_alike(const MatrixFacts& a, const MatrixFacts& b) {

@@ -35,6 +35,10 @@ struct Rung {
 std::vector<Rung> plan_ladder(const MatrixFacts& facts, int block_size,
                               const PreconditionerOptions& options, Role role);
 
+/// A fixed operator cannot change its method within somebody else's solve. Whether the first rung
+/// is doubtful enough to be tried on a solve of its own.
+bool needs_trial(const MatrixFacts& facts, const PreconditionerOptions& options, Role role);
+
 /// Whether two matrices with these facts get the same ladder.
 bool are_alike(const MatrixFacts& a, const MatrixFacts& b);
 

@@ -5,6 +5,7 @@
 #include "exec/primitives.hpp"
 #include "multigrid/multigrid.hpp"
 #include "solver/techniques.hpp"
+#include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -44,6 +45,28 @@ Solver::Solver(const Exec& exec, std::unique_ptr<Problem> problem,
     notes_.push_back(
         text("The chosen smoother cannot work on a saddle point; changed to ", name, "."));
   }
+  if (needs_trial(problem_->facts(), options, role)) climb_by_trial();
+}
+
+void Solver::climb_by_trial() {
+  const Phase phase(exec_, "trial");
+  const Matrix& A = matrix();
+  const PackedMatrix packed = pack_plainly(exec_, A);
+  const Operator product = [&](const double* x, double* y) { apply(exec_, packed, x, y); };
+  const Array<double> x = noise_vector(exec_, A.partition.first() * A.height, A.scalar_rows());
+  Array<double> b(exec_, x.size());
+  A.comm().checkpoint();
+  product(x.data(), b.data());  // so that a singular matrix has a solution too
+
+  KrylovOptions options;
+  options.tolerance = 1e-6;
+  options.max_iterations = 400;
+  const LinearSystem system{exec_, A.comm(), b.size(), product, {}};
+  Refinement refinement(system, b.data(), nullptr, options, {});
+  SolveReport report;
+  solve(refinement, system, options, report);
+  forget_failed_climb();
+  preconditioner();
 }
 
 std::size_t Solver::next_rung(std::size_t from, std::optional<Status> failure) {

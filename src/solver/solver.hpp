@@ -39,6 +39,7 @@ class Solver {
  private:
   /// The first rung from this one that is worth trying, or the number of rungs.
   std::size_t next_rung(std::size_t from, std::optional<Status> failure);
+  void climb_by_trial();
   void forget_failed_climb();
   Reuse choose(Reuse asked) const;
   Rung current_rung(KrylovOptions options) const;

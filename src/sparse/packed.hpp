@@ -90,6 +90,11 @@ struct PackedMatrix {
 PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
                   StorageOptions formats = {});
 
+/// Collective: A in fp64 and CSR, which needs no copy on one rank.
+inline PackedMatrix pack_plainly(const Exec& exec, const Matrix& A) {
+  return pack(exec, A, Storage::fp64, {}, {StorageFormat::csr, StorageFormat::csr});
+}
+
 /// Collective: left·A·right for each group of rows alone. It borrows the groups. No entry of A may
 /// be in a ghost column.
 std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Storage storage,

@@ -42,6 +42,13 @@ void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b, const V* v
 template void combine(const Exec&, Size, float*, float, const float*, float, const float*);
 template void combine(const Exec&, Size, double*, double, const double*, double, const double*);
 
+Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size) {
+  Array<double> vector(exec, size);
+  for_each(exec, "noise", size,
+           [=, to = vector.data()] PLINTHOS_DEVICE(Size k) { to[k] = noise(first + k + 1); });
+  return vector;
+}
+
 void interleave(const Exec& exec, const Batch& from, Array<double>& to) {
   for_each(exec, "interleave", to.size(), [=, mixed = to.data()] PLINTHOS_DEVICE(Size k) {
     const double* column = column_of(from, k);

@@ -11,6 +11,9 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <class V>
 void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b = 0, const V* v = nullptr);
 
+/// The entries from `first` on of one pseudo-random vector, which is the same for any partition.
+Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size);
+
 /// The columns of a batch, each a vector of its own. A null one is not in use, and reads as zero.
 struct Batch {
   double* columns[batch_columns];

@@ -78,8 +78,9 @@ void AmgPreconditioner<S, L, G, N>::compute() {
   is_computed_ = false;
   binding.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
   configuration.warn(binding.is_root());
-  binding.follow(state_->matrix, settings.storage, false);
-  binding.build_preconditioner(configuration, plinthos::Role::fixed_operator);
+  binding.follow(state_->matrix, settings.storage, false, [&] {
+    binding.build_preconditioner(configuration, plinthos::Role::fixed_operator);
+  });
   is_computed_ = true;
   computations_.add(watch.seconds());
   if (settings.prints_hierarchy && binding.is_root() && !configuration.output.is_null()) {

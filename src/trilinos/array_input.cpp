@@ -59,27 +59,6 @@ GlobalIndex read_rank_offsets(Engine& engine, const BlockCrsArrays& arrays, cons
   return offsets[0];
 }
 
-/// The engine's number for each row of the application.
-Integers read_owners(Engine& engine, const BlockCrsArrays& arrays, const Partition& rows) {
-  const int ranks = engine.communicator().size();
-  Integers numbers = fetch(engine, arrays.owners, arrays.numGlobalRows, "owners");
-  std::vector<GlobalIndex> counts(ranks);
-  for (GlobalIndex row = 0; row < arrays.numGlobalRows; ++row) {
-    const GlobalIndex owner = numbers[row];
-    if (owner < 0 || owner >= ranks) {
-      throw InputError(text("owners gives row ", row, " to rank ", owner,
-                            ", but the ranks are 0 to ", ranks - 1));
-    }
-    numbers[row] = rows.start(static_cast<int>(owner)) + counts[owner]++;
-  }
-  for (int r = 0; r < ranks; ++r) {
-    if (counts[r] == rows.start(r + 1) - rows.start(r)) continue;
-    throw InputError(text("owners gives rank ", r, ' ', counts[r], " rows, but its numRows is ",
-                          rows.start(r + 1) - rows.start(r)));
-  }
-  return numbers;
-}
-
 GlobalIndex row_name(const ArrayMatrix& result, Index row) {
   return result.row_ids ? (*result.row_ids)[row]
                         : result.index_base + result.matrix.first_row + row;
@@ -101,7 +80,7 @@ void read_row_offsets(Engine& engine, const BlockCrsArrays& arrays, ArrayMatrix&
   result.matrix.offsets.assign(offsets.begin(), offsets.end());
 }
 
-void renumber_columns(const Integers& numbers, ArrayMatrix& result) {
+void renumber_columns(const std::vector<GlobalIndex>& numbers, ArrayMatrix& result) {
   HostMatrix& matrix = result.matrix;
   const RowRange valid{result.index_base, result.index_base + matrix.global_rows};
   for (Index row = 0; row < matrix.rows(); ++row) {
@@ -134,10 +113,11 @@ ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
   matrix.block_size = arrays.blockSize;
   matrix.first_row = rows.first();
   matrix.global_rows = rows.total();
-  Integers numbers;
+  std::vector<GlobalIndex> numbers;
   comm.collectively([&] {
     if (has_owners) {
-      numbers = read_owners(engine, arrays, rows);
+      const Integers owners = fetch(engine, arrays.owners, arrays.numGlobalRows, "owners");
+      numbers = numbers_by_owner(rows, {owners.begin(), owners.end()}, "owners");
       const RowRange mine{matrix.first_row, matrix.first_row + arrays.numRows};
       std::vector<GlobalIndex>& ids = result.row_ids.emplace();
       for (GlobalIndex row = 0; row < rows.total(); ++row) {

@@ -1,6 +1,7 @@
 // An engine that follows an application's Tpetra operator as it changes.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -40,10 +41,11 @@ class Binding {
     current = next;
   }
 
-  /// Gives the engine whatever has changed in A, and returns the seconds spent in finding out.
-  /// If `trusts_entries`, arrays that the engine has seen are taken to hold what they did.
+  /// Gives the engine whatever has changed in A, and then calls `set_up`. Returns the seconds spent
+  /// in finding out. If `trusts_entries`, arrays that the engine has seen are taken to hold what
+  /// they did.
   double follow(const RCP<const RowMatrix<Map>>& A, const StorageOptions& storage,
-                bool trusts_entries) {
+                bool trusts_entries, const std::function<void()>& set_up) {
     const Stopwatch watch;
     MatrixView<Map> view;
     comm().collectively([&] { view = view_of<Map>(*A, side()); });
@@ -51,26 +53,17 @@ class Binding {
     const bool same_arrays = same_graph && view.addresses == values_.addresses;
     // Copied rows have no addresses, so only the object tells two such matrices apart.
     const bool is_trusted = trusts_entries && same_arrays && A.get() == matrix_.get();
-    // A new graph is loaded whatever it holds, so its hashing can overlap its transfer.
-    const auto now = is_trusted ? known(*fingerprints_) : view.fingerprints(!same_graph);
-    const bool new_pattern = comm().any(!same_graph || now.get().pattern != fingerprints_->pattern);
+    std::optional<Fingerprints> now;
+    if (same_graph) now = is_trusted ? *fingerprints_ : view.fingerprints(false).get();
+    const bool new_pattern = comm().any(!now || now->pattern != fingerprints_->pattern);
     const bool new_values =
-        new_pattern || comm().any(!same_arrays || now.get().values != fingerprints_->values);
+        new_pattern || comm().any(!same_arrays || now->values != fingerprints_->values);
     const double seconds = watch.seconds();
-    if (!new_values) return seconds;
-
-    forget();  // in case what follows throws
-    if (new_pattern) {
-      view.number_columns(comm());
-      layout_ = {comm(), view.scalar_rows(), A->getDomainMap(), A->getRangeMap()};
-      const MatrixView<Map> borrowed_until_replaced = std::exchange(pattern_, view);
-      naming_rows([&] { engine_->set_matrix(view.input, storage); });
-    } else {
-      engine_->set_values(view.input.values);
-    }
-    values_ = view;
-    matrix_ = A;
-    fingerprints_ = now.get();
+    if (new_values) load(A, view, storage, new_pattern);
+    // A new graph is loaded whatever it holds. Hashing would slow its transfer, but not the setup.
+    const auto hashing = now ? known(*now) : view.fingerprints(true);
+    set_up();
+    fingerprints_ = hashing.get();
     return seconds;
   }
 
@@ -89,7 +82,7 @@ class Binding {
     const NearNullspaceInput input{columns_input(data.nullspace, side()),
                                    columns_input(data.coordinates, side()), transfers.inputs()};
     naming_rows([&] { engine_->setup(configuration.settings.preconditioner, input, role); },
-                data.coordinates);
+                pattern_.input.block_size, data.coordinates);
     has_preconditioner_ = true;
   }
 
@@ -97,7 +90,8 @@ class Binding {
                                  Size x_stride, const KrylovOptions& options) {
     std::vector<SolveReport> reports;
     naming_rows(
-        [&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); });
+        [&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); },
+        holds_matrix() ? pattern_.input.block_size : 1);
     return reports;
   }
 
@@ -121,16 +115,32 @@ class Binding {
     has_preconditioner_ = false;
   }
 
+  void load(const RCP<const RowMatrix<Map>>& A, MatrixView<Map>& view,
+            const StorageOptions& storage, bool new_pattern) {
+    forget();  // in case this or the setup throws
+    if (new_pattern) {
+      view.number_columns(comm());
+      layout_ = {comm(), view.scalar_rows(), A->getDomainMap(), A->getRangeMap()};
+      const MatrixView<Map> borrowed_until_replaced = std::exchange(pattern_, view);
+      naming_rows([&] { engine_->set_matrix(view.input, storage); }, 1);
+    } else {
+      engine_->set_values(view.input.values);
+    }
+    values_ = view;
+    matrix_ = A;
+  }
+
   /// Runs a call of the engine, whose InputError then names its row by global id.
   template <class Work>
-  void naming_rows(const Work& work, const RCP<const MultiVector<Map>>& coordinates = {}) const {
+  void naming_rows(const Work& work, int block_size,
+                   const RCP<const MultiVector<Map>>& coordinates = {}) const {
     try {
       work();
     } catch (const InputError& error) {
       const std::string message = error.what();
       const auto is_about = [&](const char* what) { return message.find(what) != message.npos; };
       RCP<const Map> map = layout_.rows();
-      int block_size = holds_matrix() ? pattern_.input.block_size : 1;
+
       if (is_about("initial guess") || is_about("near-nullspace")) map = layout_.domain.engines();
       if (is_about("of the coordinates")) {
         map = coordinates.is_null() ? Teuchos::null : coordinates->getMap();

@@ -40,11 +40,12 @@ struct SolverManager<S, L, G, N>::State {
     binding.start(A, settings.backend);
     configuration.warn(binding.is_root());
     if (matrix.is_null()) return binding.follow_matrix_free(A);
-    record.check_seconds = binding.follow(matrix, settings.storage, trusts_entries);
-    if (!needs_amg() || binding.has_preconditioner()) return;
-    binding.build_preconditioner(configuration, plinthos::Role::inside_solver);
-    ++setups;
-    log().hierarchy(binding.engine().setup_report());
+    record.check_seconds = binding.follow(matrix, settings.storage, trusts_entries, [this] {
+      if (!needs_amg() || binding.has_preconditioner()) return;
+      binding.build_preconditioner(configuration, plinthos::Role::inside_solver);
+      ++setups;
+      log().hierarchy(binding.engine().setup_report());
+    });
   }
 
   bool needs_amg() const { return !problem->isLeftPrec() && !problem->isRightPrec(); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <vector>
 
 #include "trilinos/device_views.hpp"
@@ -71,14 +72,17 @@ struct VectorLayout {
   const RCP<const Map>& rows() const { return range.engines(); }
 };
 
-/// Whether a column of X is also one of Y. Not collective.
+/// Whether a column of X overlaps one of Y. Not collective.
 template <class Vectors>
 bool share_a_column(const Vectors& X, const Vectors& Y, Side side) {
   std::vector<const double*> starts(X.getNumVectors());
   for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = read_column(X, j, side);
   for (std::size_t j = 0; j < Y.getNumVectors(); ++j) {
-    if (std::find(starts.begin(), starts.end(), read_column(Y, j, side)) != starts.end())
-      return true;
+    const double* y = read_column(Y, j, side);
+    const auto overlaps = [&](const double* x) {
+      return std::less()(x, y + Y.getLocalLength()) && std::less()(y, x + X.getLocalLength());
+    };
+    if (std::any_of(starts.begin(), starts.end(), overlaps)) return true;
   }
   return false;
 }

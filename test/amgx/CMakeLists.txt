@@ -1,9 +1,7 @@
 plinthos_test(amgx SOURCES configuration.cpp life.cpp promises.cpp BOTH_BACKENDS)
 target_link_libraries(test_amgx PRIVATE plinthos_amgx plinthos_amgx_config)
 
-# Rows are renumbered on the host, whatever the back end, and ranks that share a GPU are slow.
-plinthos_test(amgx_uploads SOURCES uploads.cpp BOTH_BACKENDS)
-plinthos_add_run(amgx_uploads.host.3 3 test_amgx_uploads --backend=host)
+plinthos_test(amgx_uploads SOURCES uploads.cpp BOTH_BACKENDS RANKS 1 3)
 target_link_libraries(test_amgx_uploads PRIVATE plinthos_amgx)
 
 add_library(amgx_front OBJECT front.cpp ../fronts/front.cpp)

@@ -43,12 +43,6 @@ Model joined(Model model, const Model& part, int times = 1) {
   return model;
 }
 
-Model nearly_skew(int size) {
-  return changed(laplacian({size}), [](const Entry& e) {
-    return e.row == e.column ? 0.005 : e.row < e.column ? 1.0 : -1.0;
-  });
-}
-
 TEST_P(Faults, StockSettingsSolveHardMatrices) {
   std::mt19937 random(1);
   const Numbers decades = random_vector(random, 1024);
@@ -58,12 +52,11 @@ TEST_P(Faults, StockSettingsSolveHardMatrices) {
   const int coarse_size = MultigridOptions{}.coarse_size;
   expect_solved({{"rescaled", changed(laplacian({32, 32}), rescale)},
                  {"negative", scaled(laplacian({20, 20}), -1)},
-                 {"skew, below the coarse size", nearly_skew(coarse_size - 1)},
+                 {"skew, below the coarse size", skew_chain(coarse_size - 1)},
+                 {"skew, above it", skew_chain(coarse_size + 2)},
+                 {"skew, far above it", skew_chain(1000)},
                  {"diagonal", joined({}, laplacian({1}), 3000)},
                  {"islands", joined(laplacian({20, 20}), laplacian({2}), 300)}});
-  // No cycle serves here. A fixed operator must be told so: see SchwarzServesWhereNoCycleCan.
-  if (GetParam().reacts_to_stalls)
-    expect_solved({{"skew, above it", nearly_skew(coarse_size + 2)}});
 }
 
 TEST_P(Faults, ExtremeEntriesLoseNoAccuracy) {

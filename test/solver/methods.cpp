@@ -105,6 +105,14 @@ TEST(Methods, SimpleAndSchwarzSolveStokes) {
   EXPECT_TRUE(refuses([&] { solve(laplacian({30}).share(), options); }, "shows no constraints"));
 }
 
+TEST(Methods, AChosenCycleStillSuitsASaddlePoint) {
+  Options options;
+  options.preconditioner.multigrid.cycle = CycleType::w;
+  const Outcome outcome = solve(stokes(12, 1, 0.1).share(), options);
+  EXPECT_TRUE(is_solved(outcome, 60));
+  EXPECT_EQ(outcome.setup.method, "monolithic aggregation");
+}
+
 TEST(Methods, AChosenMethodIsKeptUnlessItMayFallBack) {
   const System system = from_gallery("shallow_water:30");
   Options options;

@@ -7,11 +7,7 @@ target_link_libraries(trilinos_models PRIVATE plinthos_test_support plinthos_war
 plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fronts/faults.cpp
               BOTH_BACKENDS)
 plinthos_test(trilinos_ranks SOURCES halos.cpp ../fronts/ranks.cpp BOTH_BACKENDS RANKS 1 4)
-# Maps are translated on the host, whatever the back end, and ranks that share a GPU are slow.
-plinthos_test(trilinos_maps SOURCES distributed.cpp operator.cpp ways_in.cpp BOTH_BACKENDS)
-foreach(ranks 2 3 4)
-  plinthos_add_run(trilinos_maps.host.${ranks} ${ranks} test_trilinos_maps --backend=host)
-endforeach()
+plinthos_test(trilinos_maps SOURCES distributed.cpp operator.cpp ways_in.cpp BOTH_BACKENDS RANKS 1 2 3 4)
 foreach(program trilinos trilinos_ranks trilinos_maps)
   target_link_libraries(test_${program} PRIVATE trilinos_models)
 endforeach()

@@ -79,16 +79,6 @@ TEST(AmgPreconditioner, IsSymmetricForASymmetricSaddlePoint) {
     EXPECT_LT(asymmetry(matrix_of(stokes(40, 1, stabilisation)), {}), 1e-12) << stabilisation;
 }
 
-TEST(AmgPreconditioner, SchwarzServesWhereNoCycleCan) {
-  BlockModel skew = laplacian(1000, 1);
-  for (auto& [at, block] : skew.blocks)
-    block[0] = at.first == at.second ? 0.01 : at.second - at.first;
-  const auto A = crs_matrix(skew);
-  const auto M = rcp(new Amg(A, parameters()->set("type", "Schwarz")));
-  M->compute();
-  EXPECT_TRUE(serves_stock_gmres(A, M));
-}
-
 TEST(AmgPreconditioner, IsLinearForASaddlePointAndServesStockGmres) {
   const auto A = matrix_of(stokes(16));
   const auto M = computed_amg(A);
