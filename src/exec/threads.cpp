@@ -48,10 +48,11 @@ struct Job {
 class Helpers {
  public:
   void invite(const std::shared_ptr<Job>& job, Size count) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_);
     for (; idle_ < invitations_.size() + count && started_ < 2 * most_threads; ++idle_, ++started_)
       std::thread([this] { serve(); }).detach();
     for (Size k = 0; k < count; ++k) invitations_.push(job);
+    lock.unlock();  // or they would wake one after another
     news_.notify_all();
   }
 

@@ -29,11 +29,12 @@ void scale(const Exec& exec, Level& level, const Recipe& recipe, bool is_dense) 
 void galerkin_product(const Exec& exec, Level& fine, Level& coarse, const Recipe& recipe) {
   const Phase phase(exec, "galerkin");
   if (recipe.prolongation() == Prolongation::smoothed) {
-    multiply_into(exec, fine.A, fine.P, fine.half_product, true);
+    multiply_into(exec, fine.A, fine.P, fine.half_product, Product::only_a_factor);
     const Phase restricting(exec, "R");
-    multiply_into(exec, fine.R, fine.half_product, coarse.A);
+    multiply_into(exec, fine.R, fine.half_product, coarse.A,
+                  recipe.family == Family::definite ? Product::symmetric : Product::general);
   } else {
-    multiply_into(exec, fine.R, fine.A, fine.half_product, true);
+    multiply_into(exec, fine.R, fine.A, fine.half_product, Product::only_a_factor);
     multiply_into(exec, fine.half_product, fine.P, coarse.A);
   }
   fine.half_product.values = {};

@@ -83,22 +83,24 @@ struct RowProduct {
 };
 
 /// Into how many parts to cut each row of C: enough to keep a GPU busy, and each part's sums small.
-int parts_per_row(const Csr& C) {
+int parts_per_row(const Csr& C, double mean_length) {
   if (!is_gpu) return 1;
-  const double for_size = C.mean_length() * C.area() / 600;
+  const double for_size = mean_length * C.area() / 600;
   const double for_occupancy =
-      smaller(ratio(4096.0, static_cast<double>(C.rows)), C.mean_length() * C.width / warp_size);
+      smaller(ratio(4096.0, static_cast<double>(C.rows)), mean_length * C.width / warp_size);
   return static_cast<int>(std::ceil(std::max({1.0, for_size, for_occupancy})));
 }
 
 template <int H, int K, int W>
-void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr& B, Csr& C) {
+void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr& B, Csr& C,
+                 bool skips_lower) {
   // Parts of usual length are summed in the group's scratch, and longer ones where they are stored.
   const int area = C.area();
-  const int parts = parts_per_row(C);
+  const double mean_length = (skips_lower ? 0.6 : 1) * C.mean_length();
+  const int parts = parts_per_row(C, mean_length);
   const Size entry_bytes = area * Size{sizeof(double)} + Size{sizeof(Index)};
   const double usual =
-      smaller<double>(C.column_count, (C.rows < 4096 ? 4 : 1.7) * C.mean_length()) / parts + 2;
+      smaller<double>(C.column_count, (C.rows < 4096 ? 4 : 1.7) * mean_length) / parts + 2;
   const int lanes = std::max(lanes_for(C.rows, B.mean_length() * B.width, 1),
                              lanes_for(usual * entry_bytes, 256));
   const auto capacity =
@@ -107,18 +109,21 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
                 [=, c = C.view(), values = C.values.data()] PLINTHOS_DEVICE(Index item, Group group,
                                                                             void* scratch) {
                   const Index row = item / parts;
-                  const Index share = divide_up(c.length(row), parts);
-                  const Index begin = smaller(c.begin(row) + item % parts * share, c.end(row));
+                  const Index first =
+                      lower_bound(c.columns, c.begin(row), skips_lower ? c.end(row) : 0, row);
+                  const Index share = divide_up(c.end(row) - first, parts);
+                  const Index begin = smaller(first + item % parts * share, c.end(row));
+                  const bool is_part = skips_lower || parts > 1;
                   const Index length = smaller(share, c.end(row) - begin);
                   const Index* columns = c.columns + begin;
                   double* stored = values + Size{begin} * area;
                   if (group.any_in_warp(length > capacity))
-                    return product(group, row, columns, length, parts > 1, stored);
+                    return product(group, row, columns, length, is_part, stored);
                   auto* sums = static_cast<double*>(scratch);
                   auto* near_columns = reinterpret_cast<Index*>(sums + capacity * area);
                   for (Index e = group.lane; e < length; e += group.size)
                     near_columns[e] = columns[e];
-                  product(group, row, near_columns, length, parts > 1, sums);
+                  product(group, row, near_columns, length, is_part, sums);
                   for (Index e = group.lane; e < length * area; e += group.size)
                     stored[e] = sums[e];
                 });
@@ -127,27 +132,45 @@ void fill_values(const Exec& exec, const RowProduct<H, K, W>& product, const Csr
 template <int H, int K, int W>
 RowProduct(Extent<H>, Extent<K>, Extent<W>, CsrView, CsrView) -> RowProduct<H, K, W>;
 
-void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C) {
+/// Each block left of the diagonal becomes the transpose of its mirror image, or zero without one.
+void mirror_upper(const Exec& exec, Csr& C) {
+  for_each_lane(exec, "mirror", C.rows, warp_size,
+                [c = C.view(), values = C.values.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const Index end = lower_bound(c.columns, c.begin(i), c.end(i), i);
+                  const int n = c.width;
+                  for (Index item = group.lane; item < (end - c.begin(i)) * n; item += group.size) {
+                    const Index k = c.begin(i) + item / n;
+                    const Index image = c.find(c.columns[k], i);
+                    for (int r = 0; r < n; ++r) {
+                      values[(Size{k} * n + r) * n + item % n] =
+                          image < 0 ? 0 : c.block(image)[item % n * n + r];
+                    }
+                  }
+                });
+}
+
+void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C, bool is_symmetric) {
   if (C.values.empty()) C.values = Array<double>(exec, Size{C.entries()} * C.area());
   with_shape(
       [&](auto height, auto inner, auto width) {
-        fill_values(exec, RowProduct{height, inner, width, A.view(), B.view()}, B, C);
+        fill_values(exec, RowProduct{height, inner, width, A.view(), B.view()}, B, C, is_symmetric);
       },
       ProductShapes{}, A.height, A.width, B.width);
+  if (is_symmetric) mirror_upper(exec, C);
 }
 
 }  // namespace
 
-void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C,
-                   bool only_a_factor) {
+void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C, Product kind) {
   const Matrix extended = with_ghost_rows(exec, B, *A.halo);
   if (!C.halo && A.area() == 1 && B.area() == 1) {
-    C = {scalar_product(exec, A, extended, only_a_factor && A.comm().size() == 1), A.partition,
-         extended.halo};
+    C = {scalar_product(exec, A, extended, kind == Product::only_a_factor && A.comm().size() == 1),
+         A.partition, extended.halo};
     return;
   }
   if (!C.halo) C = {product_pattern(exec, A, extended), A.partition, extended.halo};
-  product_values(exec, A, extended, C);
+  // Scalars must get the bits that scalar_product gave them.
+  product_values(exec, A, extended, C, kind == Product::symmetric && C.area() > 1);
 }
 
 Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B) {
