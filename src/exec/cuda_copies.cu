@@ -1,4 +1,5 @@
 // Copies to, from and within the GPU, each size in the way that is fastest for it.
+#include <algorithm>
 #include <cstring>
 
 #include "exec/cuda_state.hpp"
@@ -8,9 +9,8 @@
 namespace plinthos::on_cuda {
 namespace {
 
-constexpr Size workers = 8;
-constexpr Size slot_bytes = Size{2} << 20;
-constexpr Size least_share = Size{256} << 10;  ///< of a worker
+constexpr Size least_staged = Size{1} << 20;
+constexpr Size slot_bytes = Size{16} << 20;
 
 cudaPointerAttributes attributes_of(const void* memory) {
   cudaPointerAttributes attributes{};
@@ -22,42 +22,38 @@ bool is_pageable(const void* memory) {
   return attributes_of(memory).type == cudaMemoryTypeUnregistered;
 }
 
-void copy_through(const Exec& exec, Size worker, char* to, const char* from, Size bytes,
-                  bool is_upload) {
-  const Device& device = *exec.state().shared;
-  PLINTHOS_CUDA(cudaSetDevice, exec.state().device);
-  const Size pieces = divide_up(bytes, slot_bytes);
-  const auto length = [&](Size k) { return smaller(slot_bytes, bytes - k * slot_bytes); };
-  const auto slot = [&](Size k) {
-    return device.staging.get() + (2 * worker + k % 2) * slot_bytes;
-  };
-  const auto event = [&](Size k) { return device.staging_events[2 * worker + k % 2].get(); };
+void copy_in_parallel(char* to, const char* from, Size bytes) {
+  for_each_chunk(bytes, Size{128} << 10,
+                 [=](Size begin, Size end) { std::memcpy(to + begin, from + begin, end - begin); });
+}
+
+/// The driver moves pageable memory at a sixth of the bus's speed. So the host's threads fill or
+/// drain one pinned slot while the other crosses the bus. Only this thread calls the driver, whose
+/// lock would hold up the others.
+void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload) {
+  Device& device = *exec.state().shared;
+  const std::lock_guard lock(device.staging_mutex);
+  while (device.staging_events.size() < 2) device.staging_events.push_back(make_event());
+  if (!device.staging) device.staging = pin(2 * slot_bytes);
+  const Size piece =
+      std::clamp(divide_up(bytes, Size{4096} * 4) * 4096, 2 * least_staged, slot_bytes);
+  const Size pieces = divide_up(bytes, piece);
+  const auto length = [&](Size k) { return smaller(piece, bytes - k * piece); };
+  const auto slot = [&](Size k) { return device.staging.get() + k % 2 * slot_bytes; };
+  const auto event = [&](Size k) { return device.staging_events[k % 2].get(); };
   const auto send = [&](Size k) {
-    exec.queue_copy(is_upload ? to + k * slot_bytes : slot(k),
-                    is_upload ? slot(k) : from + k * slot_bytes, length(k));
+    exec.queue_copy(is_upload ? to + k * piece : slot(k), is_upload ? slot(k) : from + k * piece,
+                    length(k));
     PLINTHOS_CUDA(cudaEventRecord, event(k), exec.state().stream.get());
   };
   if (!is_upload) send(0);
   for (Size k = 0; k < pieces; ++k) {
     if (!is_upload && k + 1 < pieces) send(k + 1);
     PLINTHOS_CUDA(cudaEventSynchronize, event(k));
-    std::memcpy(is_upload ? slot(k) : to + k * slot_bytes,
-                is_upload ? from + k * slot_bytes : slot(k), length(k));
+    copy_in_parallel(is_upload ? slot(k) : to + k * piece, is_upload ? from + k * piece : slot(k),
+                     length(k));
     if (is_upload) send(k);
   }
-}
-
-/// The driver moves pageable memory at a sixth of the bus's speed. So several host threads each
-/// fill or drain one pinned slot while another of theirs crosses the bus.
-void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool is_upload) {
-  Device& device = *exec.state().shared;
-  const std::lock_guard lock(device.staging_mutex);
-  while (device.staging_events.size() < 2 * workers) device.staging_events.push_back(make_event());
-  if (!device.staging) device.staging = pin(2 * workers * slot_bytes);
-  const Size share = larger(divide_up(bytes, workers), least_share);
-  for_each_chunk(bytes, share, [&](Size begin, Size end) {
-    copy_through(exec, begin / share, to + begin, from + begin, end - begin, is_upload);
-  });
   exec.wait();
 }
 
@@ -75,7 +71,7 @@ void Exec::copy(void* to, const void* from, Size bytes) const {
     queue_copy(state_->mailbox.get(), from, bytes);
     wait();
     std::memcpy(to, state_->mailbox.get(), bytes);
-  } else if (bytes >= 4 * least_share && to_pageable != is_pageable(from)) {
+  } else if (bytes >= least_staged && to_pageable != is_pageable(from)) {
     staged_copy(*this, static_cast<char*>(to), static_cast<const char*>(from), bytes, !to_pageable);
   } else {
     queue_copy(to, from, bytes);

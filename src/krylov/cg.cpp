@@ -31,7 +31,7 @@ class Cg {
         z_(system.exec, system.size),
         p_(system.exec, system.size),
         q_(system.exec, system.size),
-        scalars_(system.exec, 1) {}
+        scalars_(zeros<Scalars<K>>(system.exec, 1)) {}
 
   /// Returns the last column's verdict. A column stays as it is from its own verdict on.
   std::optional<Status> run(double* r, double* x, const std::array<Monitor*, K>& monitors) {
