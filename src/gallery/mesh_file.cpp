@@ -138,7 +138,8 @@ Mesh read_vtk(Words& words) {
 
 std::string path_of(const std::string& name) {
   const char* data = std::getenv("PLINTHOS_TEST_DATA");
-  const bool is_bare = name.find('/') == std::string::npos && !std::filesystem::exists(name);
+  std::error_code error;
+  const bool is_bare = name.find('/') == std::string::npos && !std::filesystem::exists(name, error);
   return is_bare && data != nullptr && *data != 0 ? text(data, "/meshes/", name) : name;
 }
 

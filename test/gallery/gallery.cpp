@@ -151,6 +151,7 @@ TEST(Gallery, RefusesABadSpecAndSaysWhy) {
       {"rotated:8:epsilon=nan", "epsilon must be a number"},
       {"elasticity:8:poisson=0.5", "poisson must be a number from -0.99 to 0.499999999"},
       {"mesh_diffusion:2", "add :file=PATH"},
+      {"mesh_diffusion:2:file=" + std::string(300, 'x'), "File name too long"},
       {"poisson7:99999999999999999999", "the size must be a whole number from 1 to 100000"},
       {"elasticity:100000:length=1000", "1000000000000000000 nodes on one rank are too many"},
       {"poisson27:100000", "use a smaller size or more ranks"}};
