@@ -3,6 +3,7 @@
 
 #include "amgx/plan.hpp"
 #include "amgx/resources.hpp"
+#include "io/config_text.hpp"
 
 using namespace plinthos;
 using namespace plinthos::amgx;
@@ -19,7 +20,7 @@ AMGX_RC create_config(const char* function, AMGX_config_handle* config,
   const auto body = [&] {
     *given(config, "the new handle") = nullptr;
     Configuration read;
-    if (path) read.add(read_config_file(given(*path, "the path")), *path);
+    if (path) read.add(plinthos::io::read_config_file(given(*path, "the path")), *path);
     add_text(read, content);
     create<Configuration>(config, std::move(read));
   };

@@ -4,6 +4,7 @@
 
 #include "amgx/syntax.hpp"
 #include "exec/error.hpp"
+#include "io/config_text.hpp"
 
 namespace plinthos::amgx {
 

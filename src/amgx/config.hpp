@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "amgx/keys.hpp"
-#include "io/config_text.hpp"
 
 namespace plinthos::amgx {
 
@@ -35,8 +34,6 @@ class Config {
   std::map<std::pair<std::string, std::string>, Entry> entries_;
   int version_ = 1;
 };
-
-using io::read_config_file;
 
 /// One scope of a configuration, which it borrows. An unset key has AMGX's default: scopes inherit
 /// nothing.

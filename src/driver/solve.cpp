@@ -11,6 +11,7 @@
 #include "driver/program.hpp"
 #include "exec/error.hpp"
 #include "gallery/gallery.hpp"
+#include "io/config_text.hpp"
 #include "io/output_file.hpp"
 #include "io/system_files.hpp"
 
@@ -57,8 +58,7 @@ void check_outputs(const Arguments& arguments) {
 std::optional<amgx::Config> amgx_config_of(const Arguments& arguments) {
   if (!arguments.has("amgx-config")) return {};
   amgx::Config config;
-  config.add(amgx::read_config_file(arguments.value("amgx-config")),
-             arguments.value("amgx-config"));
+  config.add(io::read_config_file(arguments.value("amgx-config")), arguments.value("amgx-config"));
   return config;
 }
 

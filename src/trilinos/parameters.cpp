@@ -1,16 +1,10 @@
 #include "trilinos/parameters.hpp"
 
 #include <BelosTypes.hpp>
-#include <Teuchos_GlobalMPISession.hpp>
 #include <Teuchos_ParameterList.hpp>
-#include <Teuchos_XMLParameterListCoreHelpers.hpp>
-#include <Teuchos_YamlParameterListCoreHelpers.hpp>
 
 #include <algorithm>
 #include <cstdint>
-#include <filesystem>
-#include <fstream>
-#include <iostream>
 #include <map>
 
 #include "exec/error.hpp"
@@ -163,27 +157,6 @@ Verdict judge_entry(const std::string& path, const ParameterEntry& entry) {
     std::transform(paths->begin(), paths->end(), std::back_inserter(names), last_name);
   }
   return nearest(last_name(path), names) == 0 ? Verdict::unknown_name : Verdict::misspelt_name;
-}
-
-Options read_xml_options(const std::string& path) {
-  if (!std::ifstream(path)) throw InputError(text(path, ": cannot open this file"));
-  const std::string ending = std::filesystem::path(path).extension().string();
-  const bool is_yaml = ending == ".yaml" || ending == ".yml";
-  try {
-    const auto list = is_yaml ? Teuchos::getParametersFromYamlFile(path)
-                              : Teuchos::getParametersFromXmlFile(path);
-    const std::vector<std::string> lacking = remove_lacking_options(*list);
-    const Settings settings = read_settings(*list);
-    if (!lacking.empty() && Teuchos::GlobalMPISession::getRank() == 0) {
-      std::cerr << lacking_warning(lacking);
-    }
-    return static_cast<const Options&>(settings);
-  } catch (const InputError& error) {
-    throw InputError(text(path, ": ", error.what()));
-  } catch (const std::exception& error) {
-    throw InputError(text(path, ": not a Teuchos ", is_yaml ? "YAML" : "XML",
-                          " parameter list. Teuchos says: ", error.what()));
-  }
 }
 
 const ParameterList& valid_parameters() {

@@ -19,10 +19,6 @@ enum class Verdict { valid, bad_value, misspelt_name, unknown_name };
 /// What read_settings makes of one entry, by its sublists and name joined by '/'.
 Verdict judge_entry(const std::string& path, const Teuchos::ParameterEntry& entry);
 
-/// The engine's options from an XML file, or a YAML file if its name ends in .yaml or .yml. An
-/// InputError names the file. The first rank names MueLu's options that Plinthos lacks.
-Options read_xml_options(const std::string& path);
-
 /// Every row with its default and help.
 const Teuchos::ParameterList& valid_parameters();
 

@@ -1,4 +1,5 @@
 plinthos_test(parameters SOURCES parameters.cpp fingerprint.cpp)
+target_link_libraries(test_parameters PRIVATE plinthos_driver)
 target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_library(trilinos_models OBJECT models.cpp fronts.cpp ../fronts/front.cpp)

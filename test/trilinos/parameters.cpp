@@ -7,6 +7,7 @@
 #include <fstream>
 #include <random>
 
+#include "driver/parameter_file.hpp"
 #include "solver/option_table.hpp"
 #include "support/support.hpp"
 #include "trilinos/muelu_options.hpp"
@@ -38,14 +39,15 @@ TEST(Parameters, TheReferencePageIsCurrent) {
 TEST(Parameters, EachShippedFileIsValid) {
   int files = 0;
   for (const auto& file : std::filesystem::directory_iterator(PLINTHOS_SOURCE "/xml-params")) {
-    EXPECT_NO_THROW(read_xml_options(file.path())) << file.path();
+    EXPECT_NO_THROW(driver::read_parameter_file(file.path())) << file.path();
     ++files;
   }
   EXPECT_GT(files, 0);
 }
 
 TEST(Parameters, AFileReachesTheOptions) {
-  const Options options = read_xml_options(PLINTHOS_SOURCE "/xml-params/muelu_style.xml");
+  const Options options =
+      driver::read_parameter_file(PLINTHOS_SOURCE "/xml-params/muelu_style.xml");
   const MultigridOptions& amg = options.preconditioner.multigrid;
   EXPECT_EQ(options.krylov.method, KrylovMethod::cg);
   EXPECT_EQ(amg.coarse_size, 500);
@@ -56,25 +58,27 @@ TEST(Parameters, AFileReachesTheOptions) {
 
 TEST(Parameters, ABadFileIsNamed) {
   const std::string path = testing::TempDir() + "plinthos_bad_parameters.xml";
-  const auto read = [&] { read_xml_options(path); };
-  for (const char* content :
-       {"", "<ParameterList", "<ParameterList><Parameter/></ParameterList>"}) {
+  const auto read = [&] { driver::read_parameter_file(path); };
+  for (const char* content : {"<ParameterList", "<ParameterList><Parameter/></ParameterList>"}) {
     std::ofstream(path) << content;
     EXPECT_TRUE(test::refuses(read, path + ": not a Teuchos XML parameter list")) << content;
   }
+  std::ofstream(path) << "";
+  EXPECT_TRUE(test::refuses(read, path + ": the file is empty"));
   std::filesystem::remove(path);
-  EXPECT_TRUE(test::refuses(read, path + ": cannot open"));
+  EXPECT_TRUE(test::refuses(read, path + ": No such file"));
 }
 
 TEST(Parameters, AFileMayBeYaml) {
   const std::string path = testing::TempDir() + "plinthos_parameters.yaml";
   std::ofstream(path) << "Plinthos:\n  Krylov Method: GMRES\n  Preconditioner:\n"
                          "    'coarse: max size': 70\n";
-  const Options options = read_xml_options(path);
+  const Options options = driver::read_parameter_file(path);
   EXPECT_EQ(options.krylov.method, KrylovMethod::gmres);
   EXPECT_EQ(options.preconditioner.multigrid.coarse_size, 70);
   std::ofstream(path) << "Plinthos: [";
-  EXPECT_TRUE(test::refuses([&] { read_xml_options(path); }, "not a Teuchos YAML parameter list"));
+  EXPECT_TRUE(test::refuses([&] { driver::read_parameter_file(path); },
+                            "not a Teuchos YAML parameter list"));
   std::filesystem::remove(path);
 }
 
