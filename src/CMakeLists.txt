@@ -1,6 +1,6 @@
 # A folder includes only from those before it.
 foreach(folder exec comm sparse coarsening smoothers multigrid krylov solver
-               io gallery trilinos amgx driver)
+               session io gallery trilinos amgx driver)
   if(folder MATCHES "amgx|driver" AND NOT Plinthos_ENABLE_TOOLS)
     continue()
   endif()

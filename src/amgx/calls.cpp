@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
-#include <string_view>
 
 namespace plinthos::amgx {
 namespace {
@@ -30,13 +29,16 @@ thread_local bool exits_on_error = false;
 
 AMGX_RC code_of(const std::exception& error, AMGX_RC bad_input) {
   if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->code;
-  if (dynamic_cast<const InputError*>(&error) != nullptr) return bad_input;
-  // Between ranks, an error keeps only its text.
-  const std::string_view cause = error.what();
-  if (cause.rfind("out of ", 0) == 0 || cause.rfind(std::bad_alloc().what(), 0) == 0)
-    return AMGX_RC_NO_MEMORY;
-  if (cause.rfind("CUDA ", 0) == 0) return AMGX_RC_CUDA_FAILURE;
-  return bad_input == AMGX_RC_IO_ERROR ? AMGX_RC_IO_ERROR : AMGX_RC_UNKNOWN;
+  switch (data_of(error).code) {
+    case ErrorCode::input:
+      return bad_input;
+    case ErrorCode::out_of_memory:
+      return AMGX_RC_NO_MEMORY;
+    case ErrorCode::cuda:
+      return AMGX_RC_CUDA_FAILURE;
+    default:
+      return bad_input == AMGX_RC_IO_ERROR ? AMGX_RC_IO_ERROR : AMGX_RC_UNKNOWN;
+  }
 }
 
 }  // namespace

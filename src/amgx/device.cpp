@@ -18,7 +18,8 @@ cudaError_t unregister(void* memory) {
 
 #define PLINTHOS_WITH_GPU(call, ...)                                                \
   if (const cudaError_t code = Engine::has_gpu() ? call(__VA_ARGS__) : cudaSuccess) \
-  throw Error(text("CUDA failed in " #call "(" #__VA_ARGS__ "): ", cudaGetErrorString(code)))
+  throw Error(ErrorCode::cuda,                                                      \
+              text("CUDA failed in " #call "(" #__VA_ARGS__ "): ", cudaGetErrorString(code)))
 #else
 #define PLINTHOS_WITH_GPU(call, ...) [](auto...) {}(__VA_ARGS__)
 #endif

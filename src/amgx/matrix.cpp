@@ -1,7 +1,7 @@
 // A stored matrix, and the engines that work on it.
 #include "amgx/matrix.hpp"
 
-#include "trilinos/row_names.hpp"
+#include "session/row_names.hpp"
 
 namespace plinthos::amgx {
 
@@ -26,20 +26,19 @@ bool Binding::catch_up() {
   return true;
 }
 
-void Binding::naming_rows(int per_block, const std::function<void()>& call) const {
-  try {
-    call();
-  } catch (const InputError& error) {
-    const auto name = [&, &numbering = stored->numbering](Size i) {
-      const bool is_local = numbering.has_local_columns;
+void Binding::run(const std::function<void()>& call) const {
+  const auto names_of = [&](ErrorObject object) {
+    const int per_block = object == ErrorObject::matrix_graph ? 1 : stored->block_size;
+    const auto name = [this, per_block](Size i) {
+      const bool is_local = stored->numbering.has_local_columns;
       const Size row = i / per_block;
-      const GlobalIndex id = is_local ? row : numbering.own_columns(stored->rows)[row];
+      const GlobalIndex id = is_local ? row : stored->numbering.own_columns(stored->rows)[row];
       return text(is_local ? "local row " : "global row ", id * per_block + i % per_block,
                   place_in_block(i, per_block, id));
     };
-    throw InputError(
-        with_row_name(error.what(), engine->communicator(), Size{stored->rows} * per_block, name));
-  }
+    return RowNames{Size{stored->rows} * per_block, name};
+  };
+  naming_rows(engine->communicator(), names_of, call);
 }
 
 const std::shared_ptr<StoredMatrix>& Matrix::stored() const {
@@ -58,7 +57,7 @@ std::unique_ptr<Binding> Matrix::take_binding() {
   binding->stored = stored();
   binding->revision = stored_->revision;
   binding->engine = resources_->new_engine(mode_, stored_->numbering.is_distributed);
-  binding->naming_rows(1, [&] { binding->engine->set_matrix(stored_->input(), {}); });
+  binding->run([&] { binding->engine->set_matrix(stored_->input(), {}); });
   return binding;
 }
 

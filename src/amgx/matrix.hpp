@@ -52,9 +52,8 @@ struct Binding {
 
   /// Collective: tells the engine of new values. Returns whether there were any.
   bool catch_up();
-  /// Runs a call of the engine, whose InputError then names its row as the program does. The call
-  /// counts `per_block` rows to each block row.
-  void naming_rows(int per_block, const std::function<void()>& call) const;
+  /// Runs a call of the engine, whose InputError then names its row as the program does.
+  void run(const std::function<void()>& call) const;
 };
 
 class Matrix : public Resident {

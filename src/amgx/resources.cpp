@@ -8,7 +8,8 @@ namespace {
 /// Engines are made long after the caller may have freed its communicator.
 std::shared_ptr<MPI_Comm> duplicate(MPI_Comm comm) {
   auto copy = std::make_unique<MPI_Comm>();
-  if (MPI_Comm_dup(comm, copy.get()) != MPI_SUCCESS) throw Error("MPI_Comm_dup failed");
+  if (MPI_Comm_dup(comm, copy.get()) != MPI_SUCCESS)
+    throw Error(ErrorCode::mpi, "MPI_Comm_dup failed");
   return {copy.release(), [](MPI_Comm* owned) {
             int is_finalized = 0;
             if (MPI_Finalized(&is_finalized) == MPI_SUCCESS && is_finalized == 0)

@@ -45,9 +45,7 @@ void Solver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
   if (!std::exchange(has_introduced_itself_, true)) say(introduction(config_, plan_));
   binding->catch_up();
   plan_.options.preconditioner.reuse = reuse;
-  binding->naming_rows(stored->block_size, [&] {
-    binding->engine->setup(plan_.options.preconditioner, {}, plan_.role);
-  });
+  binding->run([&] { binding->engine->setup(plan_.options.preconditioner, {}, plan_.role); });
   binding_ = std::move(binding);
   if (reuse != Reuse::full) say(setup_statistics(config_, binding_->engine->setup_report()));
 }
@@ -92,8 +90,7 @@ void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   request.b = b.data();
   request.x = x.data();
   request.guess_is_zero = guess_is_zero;
-  binding_->naming_rows(binding_->stored->block_size,
-                        [&] { report_ = engine.solve(request, options); });
+  binding_->run([&] { report_ = engine.solve(request, options); });
 }
 
 void Solver::dump(const Vector& b, const Vector* guess) {

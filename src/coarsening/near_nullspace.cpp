@@ -10,16 +10,16 @@ namespace {
 
 /// The columns, checked, with their rows one after another.
 Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsInput& input,
-                      Size rows, GlobalIndex first_row, int most_columns, const char* what) {
+                      Size rows, GlobalIndex first_row, int most_columns, ErrorObject object) {
+  const char* what = to_string(object);
   const int count = input.columns;
   if (count > most_columns || count != comm.reduce(std::int64_t{count}, Reduction::max)) {
-    throw InputError(text("the ", what,
-                          " must have the same number of columns on every rank, at most ",
+    throw InputError(text(what, " must have the same number of columns on every rank, at most ",
                           most_columns, ", not ", count));
   }
   if (input.rows != rows ||
       (rows > 0 && (input.values == nullptr || (count > 1 && input.stride < rows)))) {
-    throw InputError(text("the ", what, " must have ", rows, " rows here, not ", input.rows,
+    throw InputError(text(what, " must have ", rows, " rows here, not ", input.rows,
                           ": check the block size (number of equations)"));
   }
   const Size stride = input.stride;
@@ -32,8 +32,8 @@ Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsI
   const Size bad = find_first(exec, result.size(),
                               [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(to[k]); });
   if (bad >= 0)
-    throw InputError(
-        text("a NaN or an infinity is in row ", first_row + bad / count, " of the ", what));
+    throw InputError({object, first_row + bad / count},
+                     text("a NaN or an infinity is in {row} of ", what));
   return result;
 }
 
@@ -77,7 +77,7 @@ Array<double> triangular_factors(const Exec& exec, const Matrix& stacked) {
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors) {
   Modes modes{vectors.columns,
               by_rows(exec, A.comm(), vectors, A.scalar_rows(), A.partition.first() * A.height,
-                      largest_block_size, "near-nullspace")};
+                      largest_block_size, ErrorObject::near_nullspace)};
   return A.height == 1 && modes.count == 1 && is_constant(exec, A, modes.values) ? Modes{}
                                                                                  : std::move(modes);
 }
@@ -85,8 +85,8 @@ Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vector
 Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates) {
   const int dimension = coordinates.columns;
   const int size = A.height;
-  const Array<double> points =
-      by_rows(exec, A.comm(), coordinates, A.rows, A.partition.first(), 3, "coordinates");
+  const Array<double> points = by_rows(exec, A.comm(), coordinates, A.rows, A.partition.first(), 3,
+                                       ErrorObject::coordinates);
   if (dimension == 1 || (size != dimension && !(size == 6 && dimension == 3))) return {};
 
   // Rotations about a distant origin would be hard to tell from translations.

@@ -4,7 +4,6 @@
 #include <array>
 #include <climits>
 #include <cmath>
-#include <cstring>
 #include <string>
 
 #if defined(OPEN_MPI)
@@ -22,12 +21,27 @@ struct Agreed : Base {
   using Base::Base;
 };
 
+/// ErrorData in a fixed number of bytes, for MPI to carry. A longer text is cut short.
+struct SentError {
+  SentError() = default;
+  explicit SentError(const ErrorData& data) : code(data.code), place(data.place), rank(data.rank) {
+    data.text.copy(text.data(), text.size() - 1);
+    data.row_name.copy(row_name.data(), row_name.size() - 1);
+  }
+
+  ErrorCode code = ErrorCode::other;
+  std::optional<ErrorPlace> place;
+  std::optional<int> rank;
+  std::array<char, 2048> text{};
+  std::array<char, 128> row_name{};
+};
+
 void check(int code, const char* call) {
   if (code == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> cause{};
   int length = 0;
   MPI_Error_string(code, cause.data(), &length);
-  throw Error(text(call, " failed: ", cause.data()));
+  throw Error(ErrorCode::mpi, text(call, " failed: ", cause.data()));
 }
 
 bool mpi_is_running() {
@@ -122,18 +136,13 @@ void Communicator::agree(const std::exception* failure) const {
   int first = failure != nullptr ? rank_ : size_;
   all_reduce(&first, 1, MPI_INT, Reduction::min);
   if (first == size_) return;
-  struct {
-    bool is_input = false;
-    std::array<char, 2048> message{};
-  } news;
-  if (failure != nullptr) {
-    news.is_input = dynamic_cast<const InputError*>(failure) != nullptr;
-    std::strncpy(news.message.data(), failure->what(), news.message.size() - 1);
-  }
-  check(MPI_Bcast(&news, sizeof news, MPI_BYTE, first, comm_), "MPI_Bcast");
-  const std::string message = text(news.message.data(), " (on rank ", first, ")");
-  if (news.is_input) throw Agreed<InputError>(message);
-  throw Agreed<Error>(message);
+  SentError sent;
+  if (failure != nullptr) sent = SentError(data_of(*failure));
+  check(MPI_Bcast(&sent, sizeof sent, MPI_BYTE, first, comm_), "MPI_Bcast");
+  ErrorData data{sent.code, sent.text.data(), sent.place, sent.row_name.data(),
+                 sent.rank.value_or(first)};
+  if (data.code == ErrorCode::input) throw Agreed<InputError>(std::move(data));
+  throw Agreed<Error>(std::move(data));
 }
 
 void Communicator::all_reduce(void* values, int count, MPI_Datatype type, Reduction how) const {

@@ -51,7 +51,7 @@ class Communicator {
   static bool is_cuda_aware();
 
   /// Runs `work` on every rank. If it throws on any, every rank throws the lowest such rank's
-  /// message, as an InputError if it was one and else as an Error.
+  /// ErrorData, as an InputError if its code is `input` and else as an Error.
   void collectively(const std::function<void()>& work) const;
   void checkpoint() const;
 

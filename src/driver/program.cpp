@@ -42,8 +42,7 @@ int run(const Program& program, int argc, char** argv) {
 }
 
 std::string explain(const std::exception& error) {
-  const bool is_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  return is_memory ? "out of host memory; use a smaller problem or more nodes" : error.what();
+  return Error(data_of(error)).what();
 }
 
 }  // namespace plinthos::driver

@@ -1,4 +1,4 @@
-target_sources(plinthos PRIVATE range.cpp threads.cpp)
+target_sources(plinthos PRIVATE error.cpp range.cpp threads.cpp)
 plinthos_engine_sources(exec.cpp)
 target_sources(plinthos_host PRIVATE host.cpp)
 if(Plinthos_ENABLE_CUDA)

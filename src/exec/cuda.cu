@@ -42,7 +42,8 @@ Device& current_device() {
   static std::mutex mutex;
   static auto& devices = *new std::map<unsigned long long, Device>;
   unsigned long long context = 0;
-  if (get_id(nullptr, &context) != CUDA_SUCCESS) throw Error("CUDA failed in cuCtxGetId");
+  if (get_id(nullptr, &context) != CUDA_SUCCESS)
+    throw Error(ErrorCode::cuda, "CUDA failed in cuCtxGetId");
   const std::lock_guard lock(mutex);
   return devices[context];
 }
@@ -84,7 +85,7 @@ Workspace take_workspace(Device& device) {
 void check(cudaError_t code, const char* what) {
   if (code == cudaSuccess) return;
   cudaGetLastError();
-  throw Error(text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
+  throw Error(ErrorCode::cuda, text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
 }
 
 Event make_event() {

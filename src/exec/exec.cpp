@@ -11,9 +11,9 @@ void* Exec::allocate(Size bytes) const {
   if (bytes == 0) return nullptr;
   void* memory = ++usage_.allocations == stress_.failing_allocation ? nullptr : try_allocate(bytes);
   if (memory == nullptr) {
-    throw Error(text("out of ", is_gpu ? "GPU" : "host", " memory: ", bytes,
-                     " more bytes were needed, on top of the ", usage_.bytes,
-                     " that this solver holds"));
+    throw Error(ErrorCode::out_of_memory, text("out of ", is_gpu ? "GPU" : "host", " memory: ",
+                                               bytes, " more bytes were needed, on top of the ",
+                                               usage_.bytes, " that this solver holds"));
   }
   usage_.bytes += bytes;
   usage_.peak_bytes = std::max(usage_.peak_bytes, usage_.bytes);

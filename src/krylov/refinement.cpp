@@ -18,17 +18,17 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
       trial_(system.exec, system.size),
       r_(system.exec, system.size) {
   const Exec& exec = system.exec;
-  const auto finite_norm = [&](const double* vector, const char* name) {
+  const auto finite_norm = [&](const double* vector, ErrorObject object) {
     const double norm = gauge_.euclidean(vector);
     if (std::isfinite(norm)) return norm;
-    require_finite(exec, system.comm, vector, system.size, name);
-    throw InputError(text("the norm of ", name, " overflows"));
+    require_finite(exec, system.comm, vector, system.size, object);
+    throw InputError(text("the norm of ", to_string(object), " overflows"));
   };
   if (const Matrix* A = system.entries) A->halo->reserve(exec, A->width * Size{sizeof(double)});
   system.comm.checkpoint();
-  const double b_norm = finite_norm(b, "the right-hand side");
+  const double b_norm = finite_norm(b, ErrorObject::right_hand_side);
   // Zero solves b = 0 exactly, and beats any guess whose residual is not finite.
-  bool uses_guess = guess != nullptr && finite_norm(guess, "the initial guess") > 0 && b_norm > 0;
+  bool uses_guess = guess != nullptr && finite_norm(guess, ErrorObject::guess) > 0 && b_norm > 0;
   if (uses_guess) {
     copy_items(exec, x_.data(), guess, system.size);
     norm_ = recompute(x_.data());

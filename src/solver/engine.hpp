@@ -42,7 +42,7 @@ struct SolveRequest {
 };
 
 /// Every call is collective, returns when its work is done, and throws the same InputError or
-/// Error on every rank. A message names a row as "row N", which the fronts translate.
+/// Error on every rank. The error carries its row as a number, which the fronts translate.
 /// Vectors hold this rank's unknowns, in any kind of memory.
 class Engine {
  public:

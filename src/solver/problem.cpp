@@ -69,10 +69,9 @@ void Problem::refuse_empty_rows(const double* b) const {
     return m[k] == 0 && b[k] != 0;
   });
   if (row >= 0) {
-    throw InputError(text("the system has no solution: row ",
-                          A_.partition.first() * A_.height + row,
-                          " of the matrix, counted in scalars from 0, is empty, but the right-hand "
-                          "side is not zero there"));
+    throw InputError({ErrorObject::matrix, A_.partition.first() * A_.height + row},
+                     "the system has no solution: {row} of the matrix is empty, but the right-hand "
+                     "side is not zero there");
   }
   A_.comm().checkpoint();
 }

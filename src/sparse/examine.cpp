@@ -103,8 +103,8 @@ void refuse_non_finite(const Exec& exec, const Matrix& A) {
         return zero != 0;
       });
   if (row >= 0) {
-    throw InputError(text("the matrix has a NaN or an infinity in row ",
-                          A.partition.first() * A.height + row, ", counted in scalars from 0"));
+    throw InputError({ErrorObject::matrix, A.partition.first() * A.height + row},
+                     "the matrix has a NaN or an infinity in {row}");
   }
   A.comm().checkpoint();
 }

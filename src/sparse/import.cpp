@@ -54,8 +54,9 @@ Array<Index> import_offsets(const Exec& exec, const MatrixInput& input, GlobalIn
   const Size bad = find_first(exec, input.rows,
                               [=] PLINTHOS_DEVICE(Size i) { return offset[i + 1] < offset[i]; });
   if (bad >= 0) {
-    throw InputError(text("the matrix's row offsets fall from ", given.at(exec, bad), " to ",
-                          given.at(exec, bad + 1), " at row ", first_row + bad));
+    throw InputError({ErrorObject::matrix_graph, first_row + bad},
+                     text("the matrix's row offsets fall from ", given.at(exec, bad), " to ",
+                          given.at(exec, bad + 1), " at {row}"));
   }
   if (given.at(exec, input.rows) >= largest_index) throw_too_many_blocks();
   if (!input.offsets.is_wide) return std::move(given.narrow);
@@ -78,8 +79,9 @@ Integers checked_columns(const Exec& exec, const Matrix& A, IntegerArray columns
     return bad < offset[i + 1];
   });
   const GlobalIndex column = given.at(exec, bad);
-  throw InputError(text("row ", A.partition.first() + row, " of the matrix has column ", column,
-                        ", out of the range 0 to ", limit - 1, width_hint(column, limit)));
+  throw InputError({ErrorObject::matrix_graph, A.partition.first() + row},
+                   text("{row} of the matrix has column ", column, ", out of the range 0 to ",
+                        limit - 1, width_hint(column, limit)));
 }
 
 Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& input,

@@ -73,14 +73,13 @@ double Norm::operator()(const double* x, Size size) {
 }
 
 void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
-                    const char* name) {
+                    ErrorObject object) {
   const std::vector<Size> sizes = comm.all_gather(std::vector<Size>{size});
   const Size bad =
       find_first(exec, size, [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(x[k]); });
   if (bad >= 0) {
-    throw InputError(text(name, " has a NaN or an infinity in row ",
-                          std::accumulate(sizes.begin(), sizes.begin() + comm.rank(), bad),
-                          ", counted in scalars from 0"));
+    const Size row = std::accumulate(sizes.begin(), sizes.begin() + comm.rank(), bad);
+    throw InputError({object, row}, text(to_string(object), " has a NaN or an infinity in {row}"));
   }
   comm.checkpoint();
 }

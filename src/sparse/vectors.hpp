@@ -3,6 +3,7 @@
 
 #include "comm/communicator.hpp"
 #include "exec/array.hpp"
+#include "exec/error.hpp"
 #include "exec/math.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -36,6 +37,6 @@ class Norm {
 
 /// Collective: throws an InputError that names the vector and the row of a NaN or an infinity.
 void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
-                    const char* name);
+                    ErrorObject object);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,6 +1,6 @@
 target_sources(plinthos PRIVATE
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp fingerprint.cpp instantiations.cpp
-  kokkos_lifetime.cpp local_blocks.cpp muelu_options.cpp parameters.cpp row_names.cpp
+  kokkos_lifetime.cpp local_blocks.cpp muelu_options.cpp parameters.cpp
   solve_record.cpp stencil_matrix.cpp)
 set(PLINTHOS_HAS_IFPACK2 ${Ifpack2_FOUND})
 configure_file(Plinthos_Config.hpp.in Plinthos_Config.hpp)

@@ -7,10 +7,10 @@
 #include <string>
 
 #include "exec/stopwatch.hpp"
+#include "session/row_names.hpp"
 #include "solver/engine.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/matrix_view.hpp"
-#include "trilinos/row_names.hpp"
 #include "trilinos/transfer_views.hpp"
 #include "trilinos/vector_layout.hpp"
 
@@ -81,17 +81,15 @@ class Binding {
     const TransferViews<Map> transfers(comm(), layout_.rows(), data, side());
     const NearNullspaceInput input{columns_input(data.nullspace, side()),
                                    columns_input(data.coordinates, side()), transfers.inputs()};
-    naming_rows([&] { engine_->setup(configuration.settings.preconditioner, input, role); },
-                pattern_.input.block_size, data.coordinates);
+    run([&] { engine_->setup(configuration.settings.preconditioner, input, role); },
+        data.coordinates);
     has_preconditioner_ = true;
   }
 
   std::vector<SolveReport> solve(const SolveRequest& request, int columns, Size b_stride,
                                  Size x_stride, const KrylovOptions& options) {
     std::vector<SolveReport> reports;
-    naming_rows(
-        [&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); },
-        holds_matrix() ? pattern_.input.block_size : 1);
+    run([&] { reports = engine_->solve_columns(request, columns, b_stride, x_stride, options); });
     return reports;
   }
 
@@ -122,7 +120,7 @@ class Binding {
       view.number_columns(comm());
       layout_ = {comm(), view.scalar_rows(), A->getDomainMap(), A->getRangeMap()};
       const MatrixView<Map> borrowed_until_replaced = std::exchange(pattern_, view);
-      naming_rows([&] { engine_->set_matrix(view.input, storage); }, 1);
+      run([&] { engine_->set_matrix(view.input, storage); });
     } else {
       engine_->set_values(view.input.values);
     }
@@ -131,29 +129,26 @@ class Binding {
   }
 
   /// Runs a call of the engine, whose InputError then names its row by global id.
-  template <class Work>
-  void naming_rows(const Work& work, int block_size,
-                   const RCP<const MultiVector<Map>>& coordinates = {}) const {
-    try {
-      work();
-    } catch (const InputError& error) {
-      const std::string message = error.what();
-      const auto is_about = [&](const char* what) { return message.find(what) != message.npos; };
+  void run(const std::function<void()>& call,
+           const RCP<const MultiVector<Map>>& coordinates = {}) const {
+    const auto names_of = [&](ErrorObject object) {
       RCP<const Map> map = layout_.rows();
-
-      if (is_about("initial guess") || is_about("near-nullspace")) map = layout_.domain.engines();
-      if (is_about("of the coordinates")) {
+      int block_size = pattern_.block_rows.is_null() ? 1 : pattern_.input.block_size;
+      if (object == ErrorObject::guess || object == ErrorObject::near_nullspace)
+        map = layout_.domain.engines();
+      if (object == ErrorObject::coordinates) {
         map = coordinates.is_null() ? Teuchos::null : coordinates->getMap();
         block_size = 1;
       }
-      const auto name = [&](Size i) {
+      const auto name = [this, map, block_size](Size i) {
         const auto block_row =
             block_size > 1 ? pattern_.block_rows->getGlobalElement(i / block_size) : 0;
         return text("global row ", map->getGlobalElement(i),
                     place_in_block(i, block_size, block_row));
       };
-      throw InputError(with_row_name(message, comm(), map.is_null() ? 0 : local_size(*map), name));
-    }
+      return RowNames{map.is_null() ? 0 : local_size(*map), name};
+    };
+    naming_rows(comm(), names_of, call);
   }
 
   // The engine borrows from the matrix and its views, so they are declared first and die last.

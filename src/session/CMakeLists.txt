@@ -1,0 +1,1 @@
+target_sources(plinthos PRIVATE row_names.cpp)
