@@ -7,16 +7,23 @@ include(GNUInstallDirs)
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plinthos)
 install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN driver EXCLUDE
         PATTERN amgx EXCLUDE)
-install(FILES ${PROJECT_BINARY_DIR}/src/trilinos/Plinthos_Config.hpp DESTINATION ${headers}/trilinos)
-set_target_properties(plinthos PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
+set_target_properties(plinthos_core PROPERTIES EXPORT_NAME core INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS plinthos_core EXPORT Plinthos)
+
+if(Plinthos_ENABLE_TRILINOS)
+  install(FILES ${PROJECT_BINARY_DIR}/src/trilinos/Plinthos_Config.hpp DESTINATION ${headers}/trilinos)
+  set_target_properties(plinthos PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
+endif()
 
 if(Plinthos_ENABLE_TOOLS)
   # In a folder of their own, where they cannot shadow those of an installed AMGX.
   install(DIRECTORY src/amgx/include/ DESTINATION ${headers}/amgx)
   install(TARGETS plinthos_amgx EXPORT Plinthos INCLUDES DESTINATION ${headers}/amgx)
   set_target_properties(plinthos_amgx PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 
+if(TARGET plinthos-solve)
   file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   set_target_properties(plinthos-solve plinthos-benchmark PROPERTIES
                         INSTALL_RPATH $ORIGIN/${bin_to_lib} INSTALL_RPATH_USE_LINK_PATH ON)

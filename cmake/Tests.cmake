@@ -1,8 +1,10 @@
 # How a folder of test/ or example/ registers its programs with CTest.
 
 find_package(GTest REQUIRED)
-plinthos_find_trilinos(MueLu QUIET)
-plinthos_find_trilinos(Stratimikos QUIET)
+if(Plinthos_ENABLE_TRILINOS)
+  plinthos_find_trilinos(MueLu QUIET)
+  plinthos_find_trilinos(Stratimikos QUIET)
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/AddRun.cmake)
 
 # plinthos_test(NAME SOURCES file... [RANKS n...] [BOTH_BACKENDS | ENGINE])

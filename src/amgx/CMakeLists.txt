@@ -2,7 +2,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 
 # AMGX's configurations, which plinthos-solve reads too.
 add_library(plinthos_amgx_config STATIC config.cpp keys.cpp methods.cpp plan.cpp syntax.cpp)
-target_link_libraries(plinthos_amgx_config PUBLIC plinthos
+target_link_libraries(plinthos_amgx_config PUBLIC plinthos_core
                       PRIVATE nlohmann_json::nlohmann_json plinthos_warnings)
 
 add_library(plinthos_amgx SHARED

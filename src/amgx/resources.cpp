@@ -1,24 +1,9 @@
 #include "amgx/resources.hpp"
 
 #include "amgx/device.hpp"
+#include "exec/gpu.hpp"
 
 namespace plinthos::amgx {
-namespace {
-
-/// Engines are made long after the caller may have freed its communicator.
-std::shared_ptr<MPI_Comm> duplicate(MPI_Comm comm) {
-  auto copy = std::make_unique<MPI_Comm>();
-  if (MPI_Comm_dup(comm, copy.get()) != MPI_SUCCESS)
-    throw Error(ErrorCode::mpi, "MPI_Comm_dup failed");
-  return {copy.release(), [](MPI_Comm* owned) {
-            int is_finalized = 0;
-            if (MPI_Finalized(&is_finalized) == MPI_SUCCESS && is_finalized == 0)
-              MPI_Comm_free(owned);
-            delete owned;
-          }};
-}
-
-}  // namespace
 
 Mode::Mode(AMGX_Mode mode)
     : is_on_device(AMGX_GET_MODE_VAL(AMGX_MemorySpace, mode) == AMGX_device),
@@ -34,7 +19,6 @@ Resources::Resources(Config config, MPI_Comm comm, std::optional<int> device)
     : config_(std::move(config)),
       device_(device),
       ranks_(comm),
-      comm_(ranks_.size() > 1 ? duplicate(comm) : nullptr),
       has_gpu_(!ranks_.any(!Engine::has_gpu())) {
   ranks_.collectively([&] {
     if (device_) select_device(*device_);
@@ -43,6 +27,8 @@ Resources::Resources(Config config, MPI_Comm comm, std::optional<int> device)
 
 std::unique_ptr<Engine> Resources::new_engine(const Mode& mode, bool is_distributed) const {
   const bool is_on_gpu = mode.is_on_device && has_gpu_;
+  if (mode.is_on_device && !has_gpu_ && ranks_.rank() == 0)
+    warn_of(find_gpu_obstacle().value_or(GpuObstacle{"another rank has none", true}));
   if (is_on_gpu && device_) select_device(*device_);
   return Engine::create(is_distributed ? mpi() : MPI_COMM_NULL,
                         is_on_gpu ? Backend::cuda : Backend::host);

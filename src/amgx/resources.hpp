@@ -65,7 +65,7 @@ class Resources : public Object {
   const Config& config() const { return config_; }
   Scope settings() const { return Scope(config_); }
   bool has_column_major_blocks() const { return settings().word("block_format") == "COL_MAJOR"; }
-  MPI_Comm mpi() const { return comm_ ? *comm_ : MPI_COMM_NULL; }
+  MPI_Comm mpi() const { return ranks_.mpi(); }
   /// All the ranks, or this one alone.
   const Communicator& ranks(bool is_distributed = true) const {
     return is_distributed ? ranks_ : alone_;
@@ -81,7 +81,6 @@ class Resources : public Object {
   std::optional<int> device_;
   Communicator alone_{MPI_COMM_NULL};
   Communicator ranks_;
-  std::shared_ptr<MPI_Comm> comm_;
   bool has_gpu_;
   std::map<bool, std::shared_ptr<Engine>> memory_;  ///< by whether the mode is on the device
 };

@@ -5,11 +5,13 @@
 #include <climits>
 #include <cmath>
 #include <string>
+#include <utility>
 
 #if defined(OPEN_MPI)
 #include <mpi-ext.h>
 #endif
 
+#include "comm/environment.hpp"
 #include "exec/error.hpp"
 
 namespace plinthos {
@@ -36,21 +38,6 @@ struct SentError {
   std::array<char, 128> row_name{};
 };
 
-void check(int code, const char* call) {
-  if (code == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> cause{};
-  int length = 0;
-  MPI_Error_string(code, cause.data(), &length);
-  throw Error(ErrorCode::mpi, text(call, " failed: ", cause.data()));
-}
-
-bool mpi_is_running() {
-  int initialized = 0;
-  int finalized = 0;
-  return MPI_Initialized(&initialized) == MPI_SUCCESS && initialized != 0 &&
-         MPI_Finalized(&finalized) == MPI_SUCCESS && finalized == 0;
-}
-
 MPI_Op operation(Reduction how) {
   if (how == Reduction::sum) return MPI_SUM;
   return how == Reduction::min ? MPI_MIN : MPI_MAX;
@@ -73,17 +60,18 @@ Communicator::Communicator(MPI_Comm callers) {
   if (!mpi_is_running()) {
     throw InputError("a communicator was given, but MPI is not running: call MPI_Init first");
   }
-  check(MPI_Comm_size(callers, &size_), "MPI_Comm_size");
+  check_mpi(MPI_Comm_size(callers, &size_), "MPI_Comm_size");
   if (size_ == 1) return;
-  check(MPI_Comm_dup(callers, &comm_), "MPI_Comm_dup");
-  check(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
-  check(MPI_Comm_rank(comm_, &rank_), "MPI_Comm_rank");
-  MPI_Comm node = MPI_COMM_NULL;
-  check(MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &node),
-        "MPI_Comm_split_type");
-  check(MPI_Comm_rank(node, &rank_in_node_), "MPI_Comm_rank");
-  check(MPI_Comm_free(&node), "MPI_Comm_free");
+  check_mpi(MPI_Comm_dup(callers, &comm_), "MPI_Comm_dup");
+  check_mpi(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
+  check_mpi(MPI_Comm_rank(comm_, &rank_), "MPI_Comm_rank");
 }
+
+Communicator::Communicator(Communicator&& other) noexcept
+    : comm_(std::exchange(other.comm_, MPI_COMM_NULL)),
+      rank_(other.rank_),
+      size_(other.size_),
+      traffic_(other.traffic_) {}
 
 Communicator::~Communicator() {
   if (comm_ != MPI_COMM_NULL && mpi_is_running()) MPI_Comm_free(&comm_);
@@ -93,21 +81,7 @@ bool Communicator::is_cuda_aware() {
 #if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
   if (!mpi_is_running() || MPIX_Query_cuda_support() == 0) return false;
   // Open MPI 4 answers for how it was built, even where this setting has switched the support off.
-  static const bool is_switched_on = [] {
-    bool is_on = true;
-    int provided = 0;
-    int index = 0;
-    int count = 0;
-    MPI_T_cvar_handle handle = MPI_T_CVAR_HANDLE_NULL;
-    check(MPI_T_init_thread(MPI_THREAD_SINGLE, &provided), "MPI_T_init_thread");
-    if (MPI_T_cvar_get_index("opal_cuda_support", &index) == MPI_SUCCESS) {
-      check(MPI_T_cvar_handle_alloc(index, nullptr, &handle, &count), "MPI_T_cvar_handle_alloc");
-      check(MPI_T_cvar_read(handle, &is_on), "MPI_T_cvar_read");
-      check(MPI_T_cvar_handle_free(&handle), "MPI_T_cvar_handle_free");
-    }
-    check(MPI_T_finalize(), "MPI_T_finalize");
-    return is_on;
-  }();
+  static const bool is_switched_on = read_mpi_flag("opal_cuda_support").value_or(true);
   return is_switched_on;
 #else
   return false;
@@ -138,7 +112,7 @@ void Communicator::agree(const std::exception* failure) const {
   if (first == size_) return;
   SentError sent;
   if (failure != nullptr) sent = SentError(data_of(*failure));
-  check(MPI_Bcast(&sent, sizeof sent, MPI_BYTE, first, comm_), "MPI_Bcast");
+  check_mpi(MPI_Bcast(&sent, sizeof sent, MPI_BYTE, first, comm_), "MPI_Bcast");
   ErrorData data{sent.code, sent.text.data(), sent.place, sent.row_name.data(),
                  sent.rank.value_or(first)};
   if (data.code == ErrorCode::input) throw Agreed<InputError>(std::move(data));
@@ -148,7 +122,8 @@ void Communicator::agree(const std::exception* failure) const {
 void Communicator::all_reduce(void* values, int count, MPI_Datatype type, Reduction how) const {
   if (size_ == 1) return;
   ++traffic_.reductions;
-  check(MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation(how), comm_), "MPI_Allreduce");
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation(how), comm_),
+            "MPI_Allreduce");
 }
 
 double Communicator::reduce(double value, Reduction how) const {
@@ -181,7 +156,8 @@ std::vector<Size> Communicator::all_gather_sizes(Size mine) const {
   if (size_ == 1) return all;
   checkpoint();
   ++traffic_.reductions;
-  check(MPI_Allgather(&mine, 1, MPI_INT64_T, all.data(), 1, MPI_INT64_T, comm_), "MPI_Allgather");
+  check_mpi(MPI_Allgather(&mine, 1, MPI_INT64_T, all.data(), 1, MPI_INT64_T, comm_),
+            "MPI_Allgather");
   return all;
 }
 
@@ -204,9 +180,9 @@ void Communicator::all_gather_bytes(const void* mine, void* all,
   }
   checkpoint();
   ++traffic_.reductions;
-  check(MPI_Allgatherv(mine, counts[rank_], MPI_BYTE, all, counts.data(), starts.data(), MPI_BYTE,
-                       comm_),
-        "MPI_Allgatherv");
+  check_mpi(MPI_Allgatherv(mine, counts[rank_], MPI_BYTE, all, counts.data(), starts.data(),
+                           MPI_BYTE, comm_),
+            "MPI_Allgatherv");
 }
 
 std::vector<Size> Communicator::all_to_all(const std::vector<Size>& counts) const {
@@ -214,8 +190,8 @@ std::vector<Size> Communicator::all_to_all(const std::vector<Size>& counts) cons
   if (size_ == 1) return theirs;
   checkpoint();
   ++traffic_.reductions;
-  check(MPI_Alltoall(counts.data(), 1, MPI_INT64_T, theirs.data(), 1, MPI_INT64_T, comm_),
-        "MPI_Alltoall");
+  check_mpi(MPI_Alltoall(counts.data(), 1, MPI_INT64_T, theirs.data(), 1, MPI_INT64_T, comm_),
+            "MPI_Alltoall");
   return theirs;
 }
 
@@ -230,16 +206,16 @@ void Communicator::start(const std::vector<Message>& sends,
                          const std::vector<Message>& receives) const {
   for (const Message& message : receives) {
     in_pieces(message, [&](void* data, int bytes) {
-      check(MPI_Irecv(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
-            "MPI_Irecv");
+      check_mpi(MPI_Irecv(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
+                "MPI_Irecv");
     });
   }
   for (const Message& message : sends) {
     in_pieces(message, [&](void* data, int bytes) {
       ++traffic_.messages;
       traffic_.bytes += bytes;
-      check(MPI_Isend(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
-            "MPI_Isend");
+      check_mpi(MPI_Isend(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
+                "MPI_Isend");
     });
   }
 }
@@ -249,7 +225,7 @@ void Communicator::finish() const {
   const int code =
       MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
   requests_.clear();
-  check(code, "MPI_Waitall");
+  check_mpi(code, "MPI_Waitall");
 }
 
 }  // namespace plinthos

@@ -40,12 +40,14 @@ class Communicator {
   /// MPI_COMM_NULL gives one rank that never calls MPI.
   explicit Communicator(MPI_Comm callers);
   ~Communicator();
+  Communicator(Communicator&& other) noexcept;
   Communicator(const Communicator&) = delete;
   Communicator& operator=(const Communicator&) = delete;
 
   int rank() const { return rank_; }
   int size() const { return size_; }
-  int rank_in_node() const { return rank_in_node_; }
+  /// The duplicate, or MPI_COMM_NULL where there is one rank.
+  MPI_Comm mpi() const { return comm_; }
   const Traffic& traffic() const { return traffic_; }
   /// Whether the MPI library says that it reads and writes device memory.
   static bool is_cuda_aware();
@@ -112,7 +114,6 @@ class Communicator {
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
-  int rank_in_node_ = 0;
   mutable std::vector<MPI_Request> requests_;
   mutable Traffic traffic_;
 };

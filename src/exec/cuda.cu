@@ -1,6 +1,4 @@
 // The CUDA back end: one stream for each execution space, and a memory pool for each GPU.
-#include <cuda.h>
-
 #include <map>
 #include <mutex>
 #include <utility>
@@ -12,38 +10,11 @@
 namespace plinthos::on_cuda {
 namespace {
 
-/// Without linking the driver, which a machine with no GPU lacks.
-template <class Function>
-Function* driver_function(const char* name) {
-  void* function = nullptr;
-  PLINTHOS_CUDA(cudaGetDriverEntryPointByVersion, name, &function, 12000, cudaEnableDefault,
-                nullptr);
-  return reinterpret_cast<Function*>(function);
-}
-
-/// Whether this thread has a CUDA context: the application, or an earlier solver, chose a GPU.
-bool has_chosen_device() {
-  static const auto get_current = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
-  CUcontext context = nullptr;
-  return get_current(&context) == CUDA_SUCCESS && context != nullptr;
-}
-
-int choose_device(int rank_in_node) {
-  int count = 0;
-  PLINTHOS_CUDA(cudaGetDeviceCount, &count);
-  int device = rank_in_node % count;
-  if (has_chosen_device()) PLINTHOS_CUDA(cudaGetDevice, &device);
-  return device;
-}
-
 /// It is never destroyed: its handles end with their context, which cudaDeviceReset may have ended.
 Device& current_device() {
-  static const auto get_id = driver_function<decltype(cuCtxGetId)>("cuCtxGetId");
   static std::mutex mutex;
   static auto& devices = *new std::map<unsigned long long, Device>;
-  unsigned long long context = 0;
-  if (get_id(nullptr, &context) != CUDA_SUCCESS)
-    throw Error(ErrorCode::cuda, "CUDA failed in cuCtxGetId");
+  const unsigned long long context = context_id();
   const std::lock_guard lock(mutex);
   return devices[context];
 }
@@ -85,7 +56,9 @@ Workspace take_workspace(Device& device) {
 void check(cudaError_t code, const char* what) {
   if (code == cudaSuccess) return;
   cudaGetLastError();
-  throw Error(ErrorCode::cuda, text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
+  const bool is_full = code == cudaErrorMemoryAllocation;
+  throw Error(is_full ? ErrorCode::out_of_memory : ErrorCode::cuda,
+              text("CUDA failed in ", what, ": ", cudaGetErrorString(code)));
 }
 
 Event make_event() {
@@ -103,7 +76,7 @@ std::shared_ptr<char> pin(Size bytes) {
 Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
   State& state = *state_;
   state.device = choose_device(rank_in_node);
-  PLINTHOS_CUDA(cudaSetDevice, state.device);
+  const auto used = use_device(state.device);
   int shared_bytes = 0;
   PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock,
                 state.device);
@@ -123,17 +96,8 @@ Exec::~Exec() {
   state_->shared->spare_workspaces.push_back(std::move(*state_));
 }
 
-bool Exec::is_available() {
-  int count = 0;
-  return cudaGetDeviceCount(&count) == cudaSuccess && count > 0;
-}
-
 std::shared_ptr<void> Exec::enter() const {
-  int callers = state_->device;
-  if (has_chosen_device()) PLINTHOS_CUDA(cudaGetDevice, &callers);
-  PLINTHOS_CUDA(cudaSetDevice, state_->device);
-  std::shared_ptr<void> entered;
-  if (callers != state_->device) entered = {nullptr, [=](void*) { cudaSetDevice(callers); }};
+  std::shared_ptr<void> entered = use_device(state_->device);
   check(cudaDeviceSynchronize(), "the application's earlier work on the GPU");
   return entered;
 }

@@ -15,6 +15,13 @@ namespace plinthos::on_cuda {
 /// Throws an Error that names `what` unless the code is success.
 void check(cudaError_t code, const char* what);
 
+/// The GPU for a new execution space, by choose_gpu's rule.
+int choose_device(int rank_in_node);
+/// Makes `device` this thread's. If the thread had another, it gets that back when the result dies.
+[[nodiscard]] std::shared_ptr<void> use_device(int device);
+/// Tells this thread's CUDA context from every other that the process has had.
+unsigned long long context_id();
+
 void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParams& kernel);
 
 constexpr int most_reduction_blocks = 4096;

@@ -29,13 +29,11 @@ struct Stress {
 
 class Exec {
  public:
-  /// Takes the GPU that the application has chosen, or else one by the rank within the node.
+  /// Takes the GPU that choose_gpu picks.
   explicit Exec(int rank_in_node = 0);
   ~Exec();
   Exec(const Exec&) = delete;
   Exec& operator=(const Exec&) = delete;
-
-  static bool is_available();
 
   /// Orders later work after the application's. While the result lives, this space's GPU is the
   /// calling thread's.

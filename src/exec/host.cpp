@@ -20,10 +20,6 @@ struct Exec::State {
 Exec::Exec(int /*rank_in_node*/) : state_(std::make_unique<State>()) {}
 Exec::~Exec() = default;
 
-bool Exec::is_available() {
-  return true;
-}
-
 std::shared_ptr<void> Exec::enter() const {
   return nullptr;
 }

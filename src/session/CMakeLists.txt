@@ -1,1 +1,1 @@
-target_sources(plinthos PRIVATE row_names.cpp)
+target_sources(plinthos_core PRIVATE row_names.cpp)

@@ -2,6 +2,7 @@
 // every call fail on all ranks alike.
 #include <optional>
 
+#include "comm/environment.hpp"
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
 #include "solver/backends.hpp"
@@ -19,8 +20,8 @@ const char* to_string(Reuse reuse) {
 
 class BackendEngine : public Engine {
  public:
-  explicit BackendEngine(MPI_Comm comm) : comm_(comm) {
-    comm_.collectively([&] { exec_ = std::make_unique<Exec>(comm_.rank_in_node()); });
+  explicit BackendEngine(Communicator comm) : comm_(std::move(comm)) {
+    comm_.collectively([&] { exec_ = std::make_unique<Exec>(rank_in_node()); });
     report_.backend = is_gpu ? "cuda" : "host";
   }
 
@@ -225,12 +226,8 @@ class BackendEngine : public Engine {
 
 }  // namespace
 
-bool is_available() {
-  return Exec::is_available();
-}
-
-std::unique_ptr<Engine> make_engine(MPI_Comm comm) {
-  return std::make_unique<BackendEngine>(comm);
+std::unique_ptr<Engine> make_engine(Communicator comm) {
+  return std::make_unique<BackendEngine>(std::move(comm));
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -4,10 +4,9 @@
 #include "solver/engine.hpp"
 
 namespace plinthos::on_host {
-std::unique_ptr<Engine> make_engine(MPI_Comm comm);
+std::unique_ptr<Engine> make_engine(Communicator comm);
 }
 
 namespace plinthos::on_cuda {
-std::unique_ptr<Engine> make_engine(MPI_Comm comm);
-bool is_available();
-}  // namespace plinthos::on_cuda
+std::unique_ptr<Engine> make_engine(Communicator comm);
+}

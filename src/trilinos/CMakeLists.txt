@@ -1,3 +1,8 @@
+plinthos_library(plinthos)
+add_library(Plinthos::plinthos ALIAS plinthos)
+target_compile_options(plinthos PUBLIC "$<$<COMPILE_LANGUAGE:CXX>:${plinthos_kokkos_flags}>")
+target_include_directories(plinthos SYSTEM PUBLIC ${Trilinos_INCLUDE_DIRS})
+target_link_libraries(plinthos PUBLIC plinthos_core ${Trilinos_LIBRARIES})
 target_sources(plinthos PRIVATE
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp fingerprint.cpp instantiations.cpp
   kokkos_lifetime.cpp local_blocks.cpp muelu_options.cpp parameters.cpp

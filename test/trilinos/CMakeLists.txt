@@ -3,7 +3,7 @@ target_link_libraries(test_parameters PRIVATE plinthos_driver)
 target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
 
 add_library(trilinos_models OBJECT models.cpp fronts.cpp ../fronts/front.cpp)
-target_link_libraries(trilinos_models PRIVATE plinthos_test_support plinthos_warnings)
+target_link_libraries(trilinos_models PUBLIC plinthos PRIVATE plinthos_test_support plinthos_warnings)
 
 plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fronts/faults.cpp
               BOTH_BACKENDS)
