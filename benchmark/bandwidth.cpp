@@ -9,12 +9,12 @@ namespace {
 
 /// Bytes read plus bytes written in a second, by a large copy within the back end's memory.
 double copy_rate(const Trial& trial) {
-  Engine& engine = trial.engine();
-  const Size bytes = Size{1} << (engine.backend() == Backend::cuda ? 31 : 27);
-  const std::shared_ptr<void> from = engine.allocate(bytes);
-  const std::shared_ptr<void> to = engine.allocate(bytes);
+  Session& session = trial.session();
+  const Size bytes = Size{1} << (session.backend() == Backend::cuda ? 31 : 27);
+  const std::shared_ptr<void> from = session.allocate(bytes);
+  const std::shared_ptr<void> to = session.allocate(bytes);
   const auto copy = [&] {
-    return trial.seconds([&] { engine.copy(to.get(), from.get(), bytes); });
+    return trial.seconds([&] { session.copy(to.get(), from.get(), bytes); });
   };
   return 2 * static_cast<double>(bytes) / std::min(copy(), trial.fastest(copy));
 }
@@ -70,7 +70,7 @@ std::map<std::string, Phase> phases_of(const std::vector<ProfileEntry>& profile,
 void compare(const Trial& trial) {
   if (trial.world.size() > 1) throw InputError("the model is of one rank");
   const driver::Measurement run = trial.measure();
-  auto phases = phases_of(driver::profile(trial.engine(), trial.system, trial.options), run.setup);
+  auto phases = phases_of(driver::profile(trial.session(), trial.system, trial.options), run.setup);
   const double rate = copy_rate(trial);
   std::vector<std::string> cells{trial.name, fixed(1e-9 * rate)};
   for (const char* name :

@@ -9,7 +9,7 @@ namespace {
 constexpr int columns = 8;
 
 void compare(const Trial& trial) {
-  Engine& engine = trial.engine();
+  Session& session = trial.session();
   trial.measure();
   const HostArray<double>& rhs = trial.system.rhs;
   const Size size = trial.system.matrix.unknowns();
@@ -29,7 +29,7 @@ void compare(const Trial& trial) {
         const SolveRequest request =
             driver::from_zero(size, b.data() + first * size, x.data() + first * size);
         for (const SolveReport& report :
-             engine.solve_columns(request, width, size, size, trial.options.krylov)) {
+             session.solve_columns(request, width, size, size, trial.options.krylov)) {
           sum += solved(report).seconds;
           iterations = std::max(iterations, report.iterations);
         }

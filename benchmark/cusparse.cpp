@@ -32,7 +32,7 @@ class Products {
  public:
   explicit Products(const Trial& trial)
       : trial_(trial),
-        engine_(trial.engine()),
+        session_(trial.session()),
         size_(trial.system.matrix.unknowns()),
         x_(upload(trial.system.rhs)),
         y_(upload(trial.system.rhs)) {}
@@ -40,13 +40,13 @@ class Products {
   template <class T>
   std::shared_ptr<T> upload(const HostArray<T>& items) const {
     const auto bytes = static_cast<Size>(items.size() * sizeof(T));
-    auto copy = std::static_pointer_cast<T>(engine_.allocate(bytes));
-    engine_.copy(copy.get(), items.data(), bytes);
+    auto copy = std::static_pointer_cast<T>(session_.allocate(bytes));
+    session_.copy(copy.get(), items.data(), bytes);
     return copy;
   }
 
   double plinthos() {
-    const double seconds = time([&] { engine_.multiply(1, x_.get(), 0, y_.get(), false); });
+    const double seconds = time([&] { session_.multiply(1, x_.get(), 0, y_.get(), false); });
     expected_ = take_result();
     return seconds;
   }
@@ -71,7 +71,7 @@ class Products {
     };
     std::size_t bytes = 0;
     call(cusparseSpMV_bufferSize, &bytes);
-    const std::shared_ptr<void> buffer = engine_.allocate(static_cast<Size>(bytes) + 1);
+    const std::shared_ptr<void> buffer = session_.allocate(static_cast<Size>(bytes) + 1);
     call(cusparseSpMV_preprocess, buffer.get());
     const double seconds = time([&] {
       call(cusparseSpMV, buffer.get());
@@ -98,13 +98,13 @@ class Products {
   /// Leaves x in y, so that a product that wrote nothing is seen.
   HostArray<double> take_result() const {
     HostArray<double> result(size_);
-    engine_.copy(result.data(), y_.get(), 8 * size_);
-    engine_.copy(y_.get(), x_.get(), 8 * size_);
+    session_.copy(result.data(), y_.get(), 8 * size_);
+    session_.copy(y_.get(), x_.get(), 8 * size_);
     return result;
   }
 
   const Trial& trial_;
-  Engine& engine_;
+  Session& session_;
   Size size_;
   std::shared_ptr<double> x_;
   std::shared_ptr<double> y_;

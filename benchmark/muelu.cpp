@@ -87,11 +87,11 @@ Outcome run_muelu(const Trial& trial, const TpetraSystem& system, const RCP<Oper
 }
 
 Outcome run_plinthos(const Trial& trial) {
-  Engine& engine = trial.engine();
+  Session& session = trial.session();
   HostArray<double> x;
   driver::Measurement run;
   const double total =
-      trial.seconds([&] { run = driver::measure(engine, trial.system, trial.options, 1, x); });
+      trial.seconds([&] { run = driver::measure(session, trial.system, trial.options, 1, x); });
   const double setup = total * run.setup.seconds / run.seconds();
   return {setup, total - setup, solved(run.solve).iterations};
 }

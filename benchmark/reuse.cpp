@@ -5,7 +5,7 @@ namespace plinthos::benchmark {
 namespace {
 
 void compare(const Trial& trial) {
-  Engine& engine = trial.engine();
+  Session& session = trial.session();
   const System& system = trial.system;
   trial.measure();  // warms the memory pool
   std::vector<std::string> cells{trial.name};
@@ -17,12 +17,12 @@ void compare(const Trial& trial) {
     Options options = trial.options;
     options.preconditioner.reuse = reuse;
     const double seconds = trial.fastest([&] {
-      engine.set_values(system.matrix.values.data());  // the engine takes them to be new
-      engine.setup(options.preconditioner, {system.nullspace.input(), system.coordinates.input()},
-                   Role::inside_solver);
-      return engine.setup_report().seconds;
+      session.set_values(system.matrix.values.data());  // the session takes them to be new
+      session.setup(options.preconditioner, {system.nullspace.input(), system.coordinates.input()},
+                    Role::inside_solver);
+      return session.setup_report().seconds;
     });
-    const std::string kept = engine.setup_report().reuse;
+    const std::string kept = session.setup_report().reuse;
     if (kept != name) throw Error(text("asked to reuse ", name, ", the setup reused ", kept));
     solved(trial.solve(options.krylov));
     cells.push_back(milliseconds(seconds));

@@ -19,28 +19,28 @@ int run_cases(const Study& study, const driver::Arguments& arguments, const Comm
   for (const std::string& name : cases) name_width = std::max(name_width, name.size());
   Table table(out, study.titles, name_width);
 
-  std::unique_ptr<Engine> engine;
+  std::unique_ptr<Session> session;
   int code = driver::exit_converged;
   for (const std::string& name : cases) {
     driver::Case loaded;
     bool has_matrix = false;
-    const auto engine_with_matrix = [&]() -> Engine& {
-      if (!engine) engine = Engine::create(MPI_COMM_WORLD, options.backend);
-      if (!has_matrix) engine->set_matrix(loaded.system.matrix.input(), options.storage);
+    const auto session_with_matrix = [&]() -> Session& {
+      if (!session) session = std::make_unique<Session>(MPI_COMM_WORLD, options.backend);
+      if (!has_matrix) session->set_matrix({loaded.system.matrix.input()}, options.storage);
       has_matrix = true;
-      return *engine;
+      return *session;
     };
     try {
       loaded = driver::load_case(name, world);
       study.run({name, loaded.system, loaded.with_block_size(options), repeats, world, arguments,
-                 table, engine_with_matrix});
+                 table, session_with_matrix});
     } catch (const Error& error) {
       table.add({name, text("FAILED: ", error.what())});
       code = driver::exit_not_converged;
     }
-    if (engine) engine->set_matrix({}, {});  // it may have borrowed the case's arrays
+    if (session) session->set_matrix({}, {});  // it may have borrowed the case's arrays
   }
-  out << "\nBack end: " << (engine ? engine->setup_report().backend : "none")
+  out << "\nBack end: " << (session ? session->setup_report().backend : "none")
       << ". Ranks: " << world.size() << ". Fastest of " << repeats
       << (arguments.has("cpu-time") ? ", in processor time" : "") << ".\n";
   return code;
@@ -66,15 +66,15 @@ double Trial::fastest(const std::function<double()>& run) const {
 
 driver::Measurement Trial::measure() const {
   HostArray<double> x;
-  driver::Measurement fastest = driver::measure(engine(), system, options, repeats, x);
+  driver::Measurement fastest = driver::measure(session(), system, options, repeats, x);
   solved(fastest.solve);
   return fastest;
 }
 
 SolveReport Trial::solve(const KrylovOptions& krylov) const {
   HostArray<double> x(system.rhs.size());
-  return engine().solve(driver::from_zero(system.matrix.unknowns(), system.rhs.data(), x.data()),
-                        krylov);
+  return session().solve(driver::from_zero(system.matrix.unknowns(), system.rhs.data(), x.data()),
+                         krylov);
 }
 
 int run(const Study& study, int argc, char** argv) {

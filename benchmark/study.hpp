@@ -24,7 +24,7 @@ struct Trial {
   const driver::Arguments& arguments;
   Table& table;
   /// An engine that holds the case's matrix. No GPU is touched before the first call.
-  std::function<Engine&()> engine;
+  std::function<Session&()> session;
 
   /// The time that `work` takes on the slowest rank.
   double seconds(const std::function<void()>& work) const;

@@ -3,17 +3,15 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# The public headers include the engine's by folder, so the whole tree keeps its shape.
 set(headers ${CMAKE_INSTALL_INCLUDEDIR}/plinthos)
-install(DIRECTORY src/ DESTINATION ${headers} FILES_MATCHING PATTERN *.hpp PATTERN driver EXCLUDE
-        PATTERN amgx EXCLUDE)
 set_target_properties(plinthos_core PROPERTIES EXPORT_NAME core INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS plinthos_core EXPORT Plinthos)
 
 if(Plinthos_ENABLE_TRILINOS)
-  install(FILES ${PROJECT_BINARY_DIR}/src/trilinos/Plinthos_Config.hpp DESTINATION ${headers}/trilinos)
+  install(DIRECTORY src/trilinos/include/ ${PROJECT_BINARY_DIR}/src/trilinos/include/
+          DESTINATION ${headers}/trilinos FILES_MATCHING PATTERN *.hpp)
   set_target_properties(plinthos PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers} ${headers}/trilinos)
+  install(TARGETS plinthos EXPORT Plinthos INCLUDES DESTINATION ${headers}/trilinos)
 endif()
 
 if(Plinthos_ENABLE_TOOLS)

@@ -17,7 +17,7 @@ void read_into(AMGX_matrix_handle matrix, AMGX_vector_handle b, AMGX_vector_hand
   const Resident* any = A ? static_cast<Resident*>(A.get()) : rhs ? rhs.get() : guess.get();
   const Resources& resources = given(any, "every handle")->resources();
   Share share = read_share(resources, resources.ranks(is_distributed), path, parts);
-  if (A) A->upload(share.matrix, std::move(share.numbering));
+  if (A) A->upload(share.matrix, std::move(share.layout));
   if (rhs) rhs->assign(share.matrix.rows(), share.matrix.block_size, share.rhs.data());
   if (guess) guess->assign(share.matrix.rows(), share.matrix.block_size, share.guess.data());
 }
@@ -137,7 +137,7 @@ AMGX_RC AMGX_read_system_maps_one_ring(int* rows, int* entries, int* block_heigh
     const auto found = find<Resources>(resources);
     const Communicator& ranks = found->ranks();
     Share share = read_share(*found, ranks, path, {part_count, parts_length, parts});
-    const HaloMaps maps = localize(ranks, share.numbering, share.matrix);
+    const HaloMaps maps = localize_columns(ranks, share.layout, share.matrix);
     check_places({{columns, "columns"},
                   {neighbour_count, "neighbour_count"},
                   {neighbours, "neighbours"},

@@ -49,45 +49,48 @@ AMGX_RC AMGX_solver_create(AMGX_solver_handle* solver, AMGX_resources_handle res
   return guard(
       __func__,
       [&] {
-        create<Solver>(solver, find<Resources>(resources), mode, *find<Configuration>(config));
+        create<ConfiguredSolver>(solver, find<Resources>(resources), mode,
+                                 find<Configuration>(config));
       },
       AMGX_RC_BAD_CONFIGURATION);
 }
 
 AMGX_RC AMGX_solver_destroy(AMGX_solver_handle solver) {
-  return destroy<Solver>(__func__, solver);
+  return destroy<ConfiguredSolver>(__func__, solver);
 }
 
 AMGX_RC AMGX_solver_setup(AMGX_solver_handle solver, AMGX_matrix_handle matrix) {
-  return guard(__func__, [&] { find<Solver>(solver)->setup(find<Matrix>(matrix)); });
+  return guard(__func__, [&] { find<ConfiguredSolver>(solver)->setup(find<Matrix>(matrix)); });
 }
 
 AMGX_RC AMGX_solver_resetup(AMGX_solver_handle solver, AMGX_matrix_handle matrix) {
-  return guard(__func__, [&] { find<Solver>(solver)->resetup(find<Matrix>(matrix)); });
+  return guard(__func__, [&] { find<ConfiguredSolver>(solver)->resetup(find<Matrix>(matrix)); });
 }
 
 AMGX_RC AMGX_solver_solve(AMGX_solver_handle solver, AMGX_vector_handle b, AMGX_vector_handle x) {
-  return guard(__func__, [&] { find<Solver>(solver)->solve(b, x, false); });
+  return guard(__func__, [&] { find<ConfiguredSolver>(solver)->solve(b, x, false); });
 }
 
 AMGX_RC AMGX_solver_solve_with_0_initial_guess(AMGX_solver_handle solver, AMGX_vector_handle b,
                                                AMGX_vector_handle x) {
-  return guard(__func__, [&] { find<Solver>(solver)->solve(b, x, true); });
+  return guard(__func__, [&] { find<ConfiguredSolver>(solver)->solve(b, x, true); });
 }
 
 AMGX_RC AMGX_solver_get_status(AMGX_solver_handle solver, AMGX_SOLVE_STATUS* status) {
-  return guard(__func__, [&] { *given(status, "status") = find<Solver>(solver)->status(); });
+  return guard(__func__,
+               [&] { *given(status, "status") = find<ConfiguredSolver>(solver)->status(); });
 }
 
 AMGX_RC AMGX_solver_get_iterations_number(AMGX_solver_handle solver, int* iterations) {
-  return guard(__func__,
-               [&] { *given(iterations, "iterations") = find<Solver>(solver)->iterations(); });
+  return guard(__func__, [&] {
+    *given(iterations, "iterations") = find<ConfiguredSolver>(solver)->iterations();
+  });
 }
 
 AMGX_RC AMGX_solver_get_iteration_residual(AMGX_solver_handle solver, int iteration, int component,
                                            double* norm) {
   return guard(__func__, [&] {
-    *given(norm, "norm") = find<Solver>(solver)->residual(iteration, component);
+    *given(norm, "norm") = find<ConfiguredSolver>(solver)->residual(iteration, component);
   });
 }
 
@@ -95,7 +98,7 @@ AMGX_RC AMGX_solver_calculate_residual_norm(AMGX_solver_handle solver, AMGX_matr
                                             AMGX_vector_handle b, AMGX_vector_handle x,
                                             void* norms) {
   return guard(__func__, [&] {
-    const auto found = find<Solver>(solver);
+    const auto found = find<ConfiguredSolver>(solver);
     const Norms result = found->residual_norms(*find<Matrix>(matrix), b, x);
     given(norms, "the place for the norms");
     if (found->mode().has_float_vectors) {

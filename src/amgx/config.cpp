@@ -32,6 +32,13 @@ void Config::set(const std::string& scope, const std::string& key, const std::st
   entries_[{scope, key}] = {std::move(value), inner_scope};
 }
 
+bool Config::adopt(const Config& other, const std::string& scope, const std::string& key) {
+  const auto theirs = other.entries_.find({scope, key});
+  if (theirs == other.entries_.end()) return false;
+  const auto [mine, is_new] = entries_.insert(*theirs);
+  return std::exchange(mine->second, theirs->second).value != theirs->second.value || is_new;
+}
+
 std::string Config::describe() const {
   std::string lines = "config_version=2\n";
   for (const auto& [place, entry] : entries_) {

@@ -21,6 +21,9 @@ class Config {
   void set(const std::string& scope, const std::string& key, const std::string& word,
            const std::string& inner_scope = default_scope);
 
+  /// Takes one key's value from `other`, if it is set there. Returns whether that was a change.
+  bool adopt(const Config& other, const std::string& scope, const std::string& key);
+
   /// What was set, in key=value form.
   std::string describe() const;
 

@@ -4,7 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include "exec/error.hpp"
-#include "solver/engine.hpp"
+#include "exec/gpu.hpp"
 
 namespace {
 
@@ -16,9 +16,9 @@ cudaError_t unregister(void* memory) {
 
 }  // namespace
 
-#define PLINTHOS_WITH_GPU(call, ...)                                                \
-  if (const cudaError_t code = Engine::has_gpu() ? call(__VA_ARGS__) : cudaSuccess) \
-  throw Error(ErrorCode::cuda,                                                      \
+#define PLINTHOS_WITH_GPU(call, ...)                                                             \
+  if (const cudaError_t code = !plinthos::find_gpu_obstacle() ? call(__VA_ARGS__) : cudaSuccess) \
+  throw Error(ErrorCode::cuda,                                                                   \
               text("CUDA failed in " #call "(" #__VA_ARGS__ "): ", cudaGetErrorString(code)))
 #else
 #define PLINTHOS_WITH_GPU(call, ...) [](auto...) {}(__VA_ARGS__)

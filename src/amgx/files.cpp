@@ -1,7 +1,7 @@
 #include "amgx/files.hpp"
 
-#include "io/rearrange.hpp"
 #include "io/write_system.hpp"
+#include "session/reblocking.hpp"
 
 namespace plinthos::amgx {
 namespace {
@@ -48,8 +48,11 @@ io::StoredSystem read_rows(const Scope& settings, const char* path, int rank, in
   const int asked_size = std::max(settings.integer("block_convert"), 1);
   io::StoredSystem system =
       io::read_system({given(path, "the path"), "", "", ""}, asked_size, rank, ranks);
+  if (rank == 0) {
+    for (const std::string& note : system.notes) print(text("Plinthos: ", note, '\n'));
+  }
   HostMatrix& A = system.matrix;
-  if (asked_size > A.block_size) A = io::in_blocks(A, asked_size);
+  if (asked_size > A.block_size) A = in_blocks(A, asked_size);
   if (!system.has_rhs && settings.flag("rhs_from_a"))
     system.rhs = multiply(A, HostArray<double>(A.global_rows * A.block_size, 1.0).data());
   system.guess.resize(system.rhs.size(), 0.0);
@@ -74,8 +77,8 @@ Share read_share(const Resources& resources, const Communicator& ranks, const ch
     distribution.data = owners.data();
   });
   const HostMatrix& A = system.matrix;
-  Numbering numbering = distributed(ranks, A.rows(), A.global_rows, distribution);
-  return {std::move(system), std::move(numbering)};
+  RowLayout layout = distributed(ranks, A.rows(), A.global_rows, distribution);
+  return {std::move(system), std::move(layout)};
 }
 
 void write_system(const Matrix& matrix, const Vector* b, const Vector* x, const std::string& path) {

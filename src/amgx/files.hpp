@@ -15,7 +15,7 @@ struct Parts {
 
 /// This rank's rows of a file, with the file's columns. b and the guess are always there.
 struct Share : io::StoredSystem {
-  Numbering numbering;
+  RowLayout layout;
 };
 
 Share read_share(const Resources& resources, const Communicator& ranks, const char* path,

@@ -1,7 +1,7 @@
-// A program's matrix: its uploads, and the engines that borrow them.
+// A program's matrix: its uploads, and the sessions that borrow them.
 #pragma once
 
-#include "amgx/numbering.hpp"
+#include "amgx/row_layout.hpp"
 #include "amgx/vector.hpp"
 
 namespace plinthos::amgx {
@@ -31,7 +31,7 @@ struct StoredMatrix {
   int given_entries = 0;
   int block_size = 1;
   bool has_separate_diagonal = false;
-  Numbering numbering;
+  RowLayout layout;
   Buffer<Index> offsets;
   Buffer<Index> narrow_columns;
   Buffer<GlobalIndex> wide_columns;
@@ -44,17 +44,8 @@ struct StoredMatrix {
   void check_fits(const Vector& vector, const char* name) const;
 };
 
-/// An engine that borrows a stored matrix.
-struct Binding {
-  std::shared_ptr<const StoredMatrix> stored;
-  std::unique_ptr<Engine> engine;
-  Size revision = 0;
-
-  /// Collective: tells the engine of new values. Returns whether there were any.
-  bool catch_up();
-  /// Runs a call of the engine, whose InputError then names its row as the program does.
-  void run(const std::function<void()>& call) const;
-};
+/// Collective: gives the session whatever it lacks of the matrix.
+void update(Session& session, const std::shared_ptr<const StoredMatrix>& stored);
 
 class Matrix : public Resident {
  public:
@@ -65,23 +56,22 @@ class Matrix : public Resident {
   Coefficients coefficients(const void* values, const void* diagonal) const;
 
   /// These are collective if the matrix is distributed.
-  void upload(const Upload& upload, Numbering numbering);
-  void upload(const HostMatrix& matrix, Numbering numbering);
+  void upload(const Upload& upload, RowLayout layout);
+  void upload(const HostMatrix& matrix, RowLayout layout);
   void replace(int rows, int entries, const Coefficients& coefficients);
   /// y = βy + α·A·x
   void multiply(double alpha, const Vector& x, double beta, Vector& y);
   /// This rank's rows, with the engine's global columns.
   HostMatrix on_host() const;
-  /// The engine that checked the upload, if no solver has taken it yet, and else a new one.
-  std::unique_ptr<Binding> take_binding();
-  Engine& engine();
+  /// The session that checked the upload, if no solver has taken it yet, and else a new one.
+  std::unique_ptr<Session> take_session();
+  /// The matrix's own, up to date.
+  Session& session();
 
   /// Throws before the first upload.
   const std::shared_ptr<StoredMatrix>& stored() const;
   const StoredMatrix& stored_or_empty() const;
-  const Communicator& ranks() const {
-    return resources_->ranks(stored()->numbering.is_distributed);
-  }
+  const Communicator& ranks() const { return resources_->ranks(stored()->layout.is_distributed); }
 
   /// For the next upload with local columns.
   std::optional<HaloMaps> maps;
@@ -93,7 +83,7 @@ class Matrix : public Resident {
   HostArray<GlobalIndex> columns_to_host(IntegerArray columns, Size count) const;
 
   std::shared_ptr<StoredMatrix> stored_;
-  std::unique_ptr<Binding> binding_;
+  std::unique_ptr<Session> session_;
 };
 
 /// Turns row-major square blocks into column-major ones, and back.

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/rearrange.hpp"
+#include "io/gather.hpp"
+#include "session/reblocking.hpp"
 
 namespace plinthos::amgx {
 namespace {
@@ -13,7 +14,7 @@ constexpr double slack = 1e-12;
 
 HostMatrix tidy_rows(const Matrix& matrix) {
   const HostMatrix rows = matrix.on_host();
-  return io::in_blocks(rows, rows.block_size);
+  return in_blocks(rows, rows.block_size);
 }
 
 /// `A` is whole and tidy.

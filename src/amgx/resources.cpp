@@ -19,25 +19,25 @@ Resources::Resources(Config config, MPI_Comm comm, std::optional<int> device)
     : config_(std::move(config)),
       device_(device),
       ranks_(comm),
-      has_gpu_(!ranks_.any(!Engine::has_gpu())) {
+      has_gpu_(!ranks_.any(find_gpu_obstacle().has_value())) {
   ranks_.collectively([&] {
     if (device_) select_device(*device_);
   });
 }
 
-std::unique_ptr<Engine> Resources::new_engine(const Mode& mode, bool is_distributed) const {
+std::unique_ptr<Session> Resources::new_session(const Mode& mode, bool is_distributed) const {
   const bool is_on_gpu = mode.is_on_device && has_gpu_;
   if (mode.is_on_device && !has_gpu_ && ranks_.rank() == 0)
     warn_of(find_gpu_obstacle().value_or(GpuObstacle{"another rank has none", true}));
   if (is_on_gpu && device_) select_device(*device_);
-  return Engine::create(is_distributed ? mpi() : MPI_COMM_NULL,
-                        is_on_gpu ? Backend::cuda : Backend::host);
+  return std::make_unique<Session>(is_distributed ? mpi() : MPI_COMM_NULL,
+                                   is_on_gpu ? Backend::cuda : Backend::host);
 }
 
-std::shared_ptr<Engine> Resources::memory(const Mode& mode) {
-  std::shared_ptr<Engine>& engine = memory_[mode.is_on_device];
-  if (!engine) engine = new_engine(mode, false);
-  return engine;
+std::shared_ptr<Session> Resources::memory(const Mode& mode) {
+  std::shared_ptr<Session>& session = memory_[mode.is_on_device];
+  if (!session) session = new_session(mode, false);
+  return session;
 }
 
 HostArray<double> Resident::reals_to_host(const void* reals, Size count, bool are_floats) const {

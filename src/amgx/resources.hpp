@@ -6,7 +6,7 @@
 
 #include "amgx/calls.hpp"
 #include "amgx/config.hpp"
-#include "solver/engine.hpp"
+#include "session/session.hpp"
 #include "sparse/host_matrix.hpp"
 
 namespace plinthos::amgx {
@@ -29,12 +29,12 @@ class Buffer {
  public:
   Buffer() = default;
   /// Zeros.
-  Buffer(std::shared_ptr<Engine> engine, Size size)
-      : engine_(std::move(engine)), memory_(engine_->allocate(bytes(size))), size_(size) {}
+  Buffer(std::shared_ptr<Session> session, Size size)
+      : session_(std::move(session)), memory_(session_->allocate(bytes(size))), size_(size) {}
   Buffer(Buffer&&) noexcept = default;
-  /// The old memory goes before its engine can.
+  /// The old memory goes before its session can.
   Buffer& operator=(Buffer other) noexcept {
-    engine_.swap(other.engine_);
+    session_.swap(other.session_);
     memory_.swap(other.memory_);
     size_ = other.size_;
     return *this;
@@ -43,13 +43,13 @@ class Buffer {
   T* data() const { return static_cast<T*>(memory_.get()); }
   Size size() const { return size_; }
   /// From and to any kind of memory.
-  void read_from(const void* items) { engine_->copy(data(), items, bytes(size_)); }
-  void write_to(void* items) const { engine_->copy(items, data(), bytes(size_)); }
+  void read_from(const void* items) { session_->copy(data(), items, bytes(size_)); }
+  void write_to(void* items) const { session_->copy(items, data(), bytes(size_)); }
 
  private:
   static Size bytes(Size count) { return count * Size{sizeof(T)}; }
 
-  std::shared_ptr<Engine> engine_;
+  std::shared_ptr<Session> session_;
   std::shared_ptr<void> memory_;
   Size size_ = 0;
 };
@@ -72,9 +72,9 @@ class Resources : public Object {
   }
 
   /// Collective over ranks(is_distributed).
-  std::unique_ptr<Engine> new_engine(const Mode& mode, bool is_distributed) const;
-  /// The engine that allocates and copies for this mode. While it lives, the pool stays warm.
-  std::shared_ptr<Engine> memory(const Mode& mode);
+  std::unique_ptr<Session> new_session(const Mode& mode, bool is_distributed) const;
+  /// The session that allocates and copies for this mode. While it lives, the pool stays warm.
+  std::shared_ptr<Session> memory(const Mode& mode);
 
  private:
   Config config_;
@@ -82,7 +82,7 @@ class Resources : public Object {
   Communicator alone_{MPI_COMM_NULL};
   Communicator ranks_;
   bool has_gpu_;
-  std::map<bool, std::shared_ptr<Engine>> memory_;  ///< by whether the mode is on the device
+  std::map<bool, std::shared_ptr<Session>> memory_;  ///< by whether the mode is on the device
 };
 
 /// A matrix, a vector or a solver.
@@ -108,7 +108,7 @@ class Resident : public Object {
  protected:
   std::shared_ptr<Resources> resources_;
   Mode mode_;
-  std::shared_ptr<Engine> memory_;
+  std::shared_ptr<Session> memory_;
 };
 
 /// Throws unless the blocks are square, and of a size that the engine takes.

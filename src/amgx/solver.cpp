@@ -16,41 +16,58 @@ AMGX_SOLVE_STATUS status_of(const Plan& plan, const SolveReport& report) {
 
 }  // namespace
 
-Solver::Solver(std::shared_ptr<Resources> resources, AMGX_Mode mode, Config config)
+ConfiguredSolver::ConfiguredSolver(std::shared_ptr<Resources> resources, AMGX_Mode mode,
+                                   std::shared_ptr<const Config> config)
     : Resident(std::move(resources), mode),
-      config_(std::move(config)),
+      programs_config_(std::move(config)),
+      config_(*programs_config_),
       plan_(make_plan(config_, 1)),
       dump_path_(own_setting(config_, "plinthos_dump", "PLINTHOS_DUMP")) {}
 
-void Solver::setup(std::shared_ptr<Matrix> matrix) {
+void ConfiguredSolver::setup(std::shared_ptr<Matrix> matrix) {
   build(std::move(matrix), Reuse::none);
 }
 
-void Solver::resetup(std::shared_ptr<Matrix> matrix) {
+void ConfiguredSolver::resetup(std::shared_ptr<Matrix> matrix) {
   const bool keeps_structure = preconditioner_scope(config_).flag("structure_reuse_levels");
   build(std::move(matrix), keeps_structure ? Reuse::transfers : Reuse::none);
 }
 
-void Solver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
-  std::unique_ptr<Binding> binding = std::move(binding_);
+void ConfiguredSolver::build(std::shared_ptr<Matrix> matrix, Reuse reuse) {
+  std::unique_ptr<Session> session = std::move(session_);
   matrix_.reset();
   const std::shared_ptr<StoredMatrix> stored = matrix->stored();
   matrix_ = std::move(matrix);
-  if (!binding || binding->stored != stored) {
-    binding.reset();
-    binding = matrix_->take_binding();
+  if (!session || !session->follows(stored.get())) {
+    session.reset();
+    session = matrix_->take_session();
     plan_ = make_plan(config_, stored->block_size);
     reuse = Reuse::none;
   }
   if (!std::exchange(has_introduced_itself_, true)) say(introduction(config_, plan_));
-  binding->catch_up();
+  update(*session, stored);
   plan_.options.preconditioner.reuse = reuse;
-  binding->run([&] { binding->engine->setup(plan_.options.preconditioner, {}, plan_.role); });
-  binding_ = std::move(binding);
-  if (reuse != Reuse::full) say(setup_statistics(config_, binding_->engine->setup_report()));
+  session->setup(plan_.options.preconditioner, {}, plan_.role);
+  session_ = std::move(session);
+  if (reuse != Reuse::full) say(setup_statistics(config_, session_->setup_report()));
 }
 
-void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, bool guess_is_zero) {
+void ConfiguredSolver::catch_up() {
+  const bool is_same_upload = session_ && session_->follows(matrix_->stored().get());
+  if (is_same_upload) update(*session_, matrix_->stored());
+  if (!is_same_upload || !session_->has_preconditioner()) build(matrix_, Reuse::full);
+
+  // AMGX reads these two at every solve, and OpenFOAM's adapters change them between solves.
+  const std::string scope = solver_scope(config_).name();
+  bool has_new_tolerance = false;
+  for (const char* key : {"tolerance", "alt_rel_tolerance"})
+    has_new_tolerance = config_.adopt(*programs_config_, scope, key) || has_new_tolerance;
+  if (has_new_tolerance)
+    plan_.options.krylov = make_plan(config_, matrix_->stored()->block_size).options.krylov;
+}
+
+void ConfiguredSolver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle,
+                             bool guess_is_zero) {
   status_ = AMGX_SOLVE_FAILED;
   report_ = {};
   if (!matrix_) throw InputError("the solver has not been set up: call AMGX_solver_setup first");
@@ -64,23 +81,21 @@ void Solver::solve(AMGX_vector_handle b_handle, AMGX_vector_handle x_handle, boo
     if (guess_is_zero || x->size() == 0) x->resize(A.rows, A.block_size);
     A.check_fits(*x, "the solution");
   });
-  if (!binding_ || binding_->stored.get() != &A || binding_->revision != A.revision)
-    build(matrix_, Reuse::full);
+  catch_up();
   if (!dump_path_.empty()) dump(*b, guess_is_zero ? nullptr : x.get());
   iterate(*b, *x, guess_is_zero);
   ++solves_;
   status_ = status_of(plan_, report_);
-  say(solve_statistics(config_, binding_->engine->setup_report(), report_));
+  say(solve_statistics(config_, session_->setup_report(), report_));
 }
 
-void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
-  Engine& engine = *binding_->engine;
+void ConfiguredSolver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   const KrylovOptions& options = plan_.options.krylov;
   const bool is_one_cycle = plan_.role == Role::fixed_operator && options.max_iterations == 1;
   // That needs no residual. The first goes the long way, which reports a change of method.
   if (is_one_cycle && guess_is_zero && !plan_.is_monitored && solves_ > 0) {
     const Stopwatch clock;
-    engine.precondition(b.data(), x.data());
+    session_->precondition(b.data(), x.data());
     report_.iterations = 1;
     report_.seconds = clock.seconds();
     return;
@@ -90,18 +105,18 @@ void Solver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   request.b = b.data();
   request.x = x.data();
   request.guess_is_zero = guess_is_zero;
-  binding_->run([&] { report_ = engine.solve(request, options); });
+  report_ = session_->solve(request, options);
 }
 
-void Solver::dump(const Vector& b, const Vector* guess) {
+void ConfiguredSolver::dump(const Vector& b, const Vector* guess) {
   std::string path = dump_path_;
   if (const std::size_t place = path.find("{}"); place != std::string::npos)
     path.replace(place, 2, std::to_string(solves_));
   write_system(*matrix_, &b, guess, path);
 }
 
-Norms Solver::residual_norms(Matrix& matrix, AMGX_vector_handle b_handle,
-                             AMGX_vector_handle x_handle) const {
+Norms ConfiguredSolver::residual_norms(Matrix& matrix, AMGX_vector_handle b_handle,
+                                       AMGX_vector_handle x_handle) const {
   const StoredMatrix& A = *matrix.stored();
   Vector r(resources_, mode_.is_on_device ? AMGX_mode_dDDI : AMGX_mode_hDDI);
   std::shared_ptr<Vector> x;
@@ -112,11 +127,11 @@ Norms Solver::residual_norms(Matrix& matrix, AMGX_vector_handle b_handle,
     r.assign(A.rows, A.block_size, b->data());
   });
   matrix.multiply(-1, *x, 1, r);
-  return matrix.engine().measure(r.data(), r.size(),
-                                 make_plan(config_, A.block_size).options.krylov.norm);
+  return matrix.session().measure(r.data(), r.size(),
+                                  make_plan(config_, A.block_size).options.krylov.norm);
 }
 
-double Solver::residual(int iteration, int component) const {
+double ConfiguredSolver::residual(int iteration, int component) const {
   const Scope solver = solver_scope(config_);
   if (!solver.flag("store_res_history") || !plan_.is_monitored) {
     throw InputError(
@@ -133,7 +148,7 @@ double Solver::residual(int iteration, int component) const {
   return report_.norms[iteration][component];
 }
 
-void Solver::say(const std::string& lines) const {
+void ConfiguredSolver::say(const std::string& lines) const {
   if (matrix_->ranks().rank() == 0) print(lines);
 }
 

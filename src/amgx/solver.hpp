@@ -7,11 +7,12 @@
 namespace plinthos::amgx {
 
 /// Its calls are collective if its matrix is distributed.
-class Solver : public Resident {
+class ConfiguredSolver : public Resident {
  public:
   static constexpr const char* kind = "solver";
 
-  Solver(std::shared_ptr<Resources> resources, AMGX_Mode mode, Config config);
+  ConfiguredSolver(std::shared_ptr<Resources> resources, AMGX_Mode mode,
+                   std::shared_ptr<const Config> config);
 
   void setup(std::shared_ptr<Matrix> matrix);
   void resetup(std::shared_ptr<Matrix> matrix);
@@ -26,16 +27,19 @@ class Solver : public Resident {
 
  private:
   void build(std::shared_ptr<Matrix> matrix, Reuse reuse);
+  /// With what the program has changed since the setup.
+  void catch_up();
   void iterate(const Vector& b, Vector& x, bool guess_is_zero);
   void dump(const Vector& b, const Vector* guess);
   /// Prints on the matrix's first rank.
   void say(const std::string& lines) const;
 
-  Config config_;
+  std::shared_ptr<const Config> programs_config_;  ///< which the program may still change
+  Config config_;  ///< as it was when the solver was made, but for the tolerances
   Plan plan_;
   std::string dump_path_;
   std::shared_ptr<Matrix> matrix_;    ///< null until a setup is asked for
-  std::unique_ptr<Binding> binding_;  ///< null unless the last one succeeded
+  std::unique_ptr<Session> session_;  ///< null unless the last one succeeded
   bool has_introduced_itself_ = false;
   Size solves_ = 0;
   SolveReport report_;

@@ -1,9 +1,9 @@
 // From the caller's arrays to a stored matrix. Row-major doubles with the diagonal among them are
 // copied once, straight to the back end; anything else is rearranged on the host.
 #include <algorithm>
-#include <climits>
 
 #include "amgx/matrix.hpp"
+#include "sparse/input_checks.hpp"
 
 namespace plinthos::amgx {
 namespace {
@@ -31,17 +31,17 @@ Coefficients Matrix::coefficients(const void* values, const void* diagonal) cons
   return {values, diagonal, mode_.has_float_matrix, resources_->has_column_major_blocks()};
 }
 
-void Matrix::upload(const Upload& upload, Numbering numbering) {
-  binding_.reset();
+void Matrix::upload(const Upload& upload, RowLayout layout) {
+  session_.reset();
   stored_.reset();
   const auto stored = std::make_shared<StoredMatrix>();
-  resources_->ranks(numbering.is_distributed).collectively([&] {
+  resources_->ranks(layout.is_distributed).collectively([&] {
     check_arguments(upload);
     stored->rows = upload.rows;
     stored->given_entries = upload.entries;
     stored->block_size = upload.block_height;
     stored->has_separate_diagonal = upload.coefficients.diagonal != nullptr;
-    stored->numbering = std::move(numbering);
+    stored->layout = std::move(layout);
     store_pattern(upload, *stored);
     const Size entries = stored->narrow_columns.size() + stored->wide_columns.size();
     stored->values = {memory_, entries * stored->block_size * stored->block_size};
@@ -49,14 +49,15 @@ void Matrix::upload(const Upload& upload, Numbering numbering) {
   });
   stored_ = stored;
   try {
-    engine();  // checks the pattern
+    session();  // checks the pattern
   } catch (...) {
+    session_.reset();
     stored_.reset();
     throw;
   }
 }
 
-void Matrix::upload(const HostMatrix& matrix, Numbering numbering) {
+void Matrix::upload(const HostMatrix& matrix, RowLayout layout) {
   upload({matrix.rows(),
           matrix.offsets.back(),
           matrix.block_size,
@@ -64,7 +65,7 @@ void Matrix::upload(const HostMatrix& matrix, Numbering numbering) {
           matrix.offsets.data(),
           matrix.columns.data(),
           {matrix.values.data()}},
-         std::move(numbering));
+         std::move(layout));
 }
 
 void Matrix::replace(int rows, int entries, const Coefficients& coefficients) {
@@ -89,10 +90,8 @@ void Matrix::store_pattern(const Upload& upload, StoredMatrix& stored) const {
   }
   if (upload.columns.is_wide) {  // caught here, before the copy reads past the array's end
     for (const GlobalIndex column : columns_to_host(upload.columns, std::min(end / 2, 4096))) {
-      if (column > INT_MAX) {
-        throw InputError(text("the matrix has column ", column,
-                              "; are these 32-bit integers given as 64-bit ones?"));
-      }
+      const std::string hint = width_hint(column, stored.layout.global_rows);
+      if (!hint.empty()) throw InputError(text("the matrix has column ", column, hint));
     }
   }
   stored.offsets = {memory_, Size{upload.rows} + 1};
@@ -107,13 +106,12 @@ void Matrix::store_pattern(const Upload& upload, StoredMatrix& stored) const {
 }
 
 void Matrix::store_pattern_with_diagonal(const Upload& upload, StoredMatrix& stored) const {
-  if (Size{upload.entries} + upload.rows >= INT_MAX)
-    throw InputError(text("with its diagonal the matrix passes the limit of ", INT_MAX, " blocks"));
+  require_countable(Size{upload.entries} + upload.rows, "blocks");
   HostArray<Index> offsets = to_host(upload.offsets, Size{upload.rows} + 1);
   if (offsets[0] != 0 || !std::is_sorted(offsets.begin(), offsets.end()))
     throw InputError("the row offsets must start at 0, and never fall");
   const HostArray<GlobalIndex> off_diagonal = columns_to_host(upload.columns, upload.entries);
-  const std::vector<GlobalIndex> own = stored.numbering.own_columns(upload.rows);
+  const std::vector<GlobalIndex> own = stored.layout.own_columns(upload.rows);
   HostArray<GlobalIndex> columns;
   for (Index row = 0; row < upload.rows; ++row) {
     columns.insert(columns.end(), off_diagonal.begin() + offsets[row],

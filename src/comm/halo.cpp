@@ -20,29 +20,14 @@ void gather_words(const Exec& exec, const Array<Index>& indices, Size words, con
 }  // namespace
 
 Halo::Halo(const Exec& exec, Partition partition, std::vector<GlobalIndex> ghosts)
-    : partition_(std::move(partition)), ghosts_(std::move(ghosts)) {
+    : partition_(std::move(partition)) {
   if (comm().size() == 1) return;
-  std::sort(ghosts_.begin(), ghosts_.end());
-  ghosts_.erase(std::unique(ghosts_.begin(), ghosts_.end()), ghosts_.end());
-  ghosts_.shrink_to_fit();
+  GhostPlan plan(partition_, std::move(ghosts));
+  ghosts_ = std::move(plan.ghosts);
+  owners_ = std::move(plan.owners);
+  readers_ = std::move(plan.readers);
   device_ghosts_ = upload(exec, ghosts_);
-
-  std::vector<std::vector<Index>> wanted(comm().size());
-  for (Index k = 0; k < ghost_count(); ++k) {
-    const int owner = partition_.owner(ghosts_[k]);
-    if (wanted[owner].empty()) owners_.push_back({owner, k, 0});
-    ++owners_.back().count;
-    wanted[owner].push_back(static_cast<Index>(ghosts_[k] - partition_.start(owner)));
-  }
-  const auto asked = comm().deliver(std::move(wanted));
-  std::vector<Index> sent;
-  for (int rank = 0; rank < comm().size(); ++rank) {
-    if (asked[rank].empty()) continue;
-    readers_.push_back(
-        {rank, static_cast<Index>(sent.size()), static_cast<Index>(asked[rank].size())});
-    sent.insert(sent.end(), asked[rank].begin(), asked[rank].end());
-  }
-  sent_ = upload(exec, sent);
+  sent_ = upload(exec, plan.sent);
 }
 
 Index Halo::local(GlobalIndex global) const {

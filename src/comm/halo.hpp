@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "comm/partition.hpp"
+#include "comm/ghost_plan.hpp"
 #include "exec/array.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -24,13 +24,6 @@ struct Numbering {
 /// An "extended" array has an item for every local index. On one rank there are no ghosts.
 class Halo {
  public:
-  /// Consecutive items of `sent()` or of `ghosts()` that cross to or from one rank.
-  struct Neighbour {
-    int rank;
-    Index begin;
-    Index count;
-  };
-
   /// Collective. The ghosts may come in any order, and repeat.
   Halo(const Exec& exec, Partition partition, std::vector<GlobalIndex> ghosts);
 

@@ -56,13 +56,13 @@ double host_residual(const System& system, const HostArray<double>& x, ResidualS
   return static_cast<double>(std::sqrt(is_absolute ? residual : residual / rhs));
 }
 
-Result solve(Engine& engine, const Case& loaded, const Options& options, const Plan& plan) {
+Result solve(Session& session, const Case& loaded, const Options& options, const Plan& plan) {
   const HostMatrix& matrix = loaded.system.matrix;
-  const Communicator& world = engine.communicator();
-  engine.set_matrix(matrix.input(), options.storage);
+  const Communicator& world = session.communicator();
+  session.set_matrix({matrix.input()}, options.storage);
   HostArray<double> x;
   Result result;
-  result.run = measure(engine, loaded.system, options, plan.repeats, x);
+  result.run = measure(session, loaded.system, options, plan.repeats, x);
   result.residual = world.size() == 1 ? host_residual(loaded.system, x, options.krylov.scale)
                                       : result.run.solve.residual;
   // The two recomputations round differently.
@@ -76,9 +76,9 @@ Result solve(Engine& engine, const Case& loaded, const Options& options, const P
   return result;
 }
 
-void run_case(const std::string& name, const Plan& plan, Engine& engine, BenchmarkTable& table,
+void run_case(const std::string& name, const Plan& plan, Session& session, BenchmarkTable& table,
               std::ostream& out) {
-  const Communicator& world = engine.communicator();
+  const Communicator& world = session.communicator();
   Case loaded;
   try {
     loaded = load_case(name, world);
@@ -89,17 +89,17 @@ void run_case(const std::string& name, const Plan& plan, Engine& engine, Benchma
   for (const auto& [variant, given] : plan.variants) {
     const Options options = loaded.with_block_size(given);
     try {
-      table.add(name, variant, solve(engine, loaded, options, plan));
+      table.add(name, variant, solve(session, loaded, options, plan));
       if (plan.profiles) {
-        out << engine.setup_report() << profile_table(profile(engine, loaded.system, options))
+        out << session.setup_report() << profile_table(profile(session, loaded.system, options))
             << std::flush;
       }
     } catch (const std::exception& error) {
-      engine.set_profiling(false);
+      session.set_profiling(false);
       table.add_failure(name, variant, explain(error));
     }
   }
-  engine.set_matrix({}, {});  // the engine may have borrowed the case's arrays
+  session.set_matrix({}, {});  // the session may have borrowed the case's arrays
 }
 
 std::vector<std::string> cases_of(const Arguments& arguments) {
@@ -116,12 +116,12 @@ int benchmark(const Arguments& arguments, const Communicator& world, std::ostrea
   const std::vector<std::string> cases = cases_of(arguments);
   Plan plan;
   world.collectively([&] { plan = plan_of(arguments); });
-  const auto engine = Engine::create(
+  const auto session = std::make_unique<Session>(
       MPI_COMM_WORLD, arguments.backend().value_or(plan.variants[0].options.backend));
-  out << "Back end: " << (engine->backend() == Backend::cuda ? "cuda" : "host")
+  out << "Back end: " << (session->backend() == Backend::cuda ? "cuda" : "host")
       << ". Ranks: " << world.size() << ". Fastest of " << plan.repeats << ".\n";
   BenchmarkTable table(out, cases);
-  for (const std::string& name : cases) run_case(name, plan, *engine, table, out);
+  for (const std::string& name : cases) run_case(name, plan, *session, table, out);
   table.print_means();
   return table.all_solved() ? exit_converged : exit_not_converged;
 }

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "solver/engine.hpp"
+#include "session/session.hpp"
 #include "sparse/host_matrix.hpp"
 
 namespace plinthos::driver {
@@ -26,11 +26,11 @@ SolveRequest from_zero(Size size, const double* b, double* x);
 
 /// Sets up from nothing and solves, `repeats` times, and returns the fastest run. The
 /// engine must hold the system's matrix. The solution is left in `x`.
-Measurement measure(Engine& engine, const System& system, const Options& options, int repeats,
+Measurement measure(Session& session, const System& system, const Options& options, int repeats,
                     HostArray<double>& x, const Start& start = {});
 
 /// The kernels of one more such run.
-std::vector<ProfileEntry> profile(Engine& engine, const System& system, const Options& options,
+std::vector<ProfileEntry> profile(Session& session, const System& system, const Options& options,
                                   const Start& start = {});
 
 }  // namespace plinthos::driver

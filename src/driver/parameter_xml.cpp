@@ -1,7 +1,9 @@
 #include "driver/parameter_xml.hpp"
 
-#include <algorithm>
+#include <Teuchos_XMLObject.hpp>
+
 #include <array>
+#include <numeric>
 
 #include "exec/error.hpp"
 #include "io/number.hpp"
@@ -11,19 +13,36 @@
 namespace plinthos::driver {
 namespace {
 
-/// Names and values come from the option table, so none needs escaping.
-std::string parameter(const std::string& name, const OptionValue& value) {
+Teuchos::XMLObject element(const std::string& tag, const std::string& name) {
+  Teuchos::XMLObject made(tag);
+  made.addAttribute("name", name);
+  return made;
+}
+
+/// Teuchos's own converter would add bookkeeping attributes, and print 1e-8 with 18 digits.
+Teuchos::XMLObject parameter(const std::string& name, const OptionValue& value) {
   constexpr std::array<const char*, 4> types = {"bool", "int", "double", "string"};
   const auto* real = std::get_if<double>(&value);
-  const std::string word = real != nullptr ? io::to_word(*real) : to_string(value);
-  return text("<Parameter name=\"", name, "\" type=\"", types[value.index()], "\" value=\"", word,
-              "\"/>");
+  Teuchos::XMLObject made = element("Parameter", name);
+  made.addAttribute<std::string>("type", types[value.index()]);
+  made.addAttribute("value", real != nullptr ? io::to_word(*real) : to_string(value));
+  return made;
+}
+
+/// Makes the sublist if `list` lacks it. An XMLObject is a handle, so the result is part of `list`.
+Teuchos::XMLObject sublist(Teuchos::XMLObject list, const std::string& name) {
+  for (int k = 0; k < list.numChildren(); ++k) {
+    if (list.getChild(k).getAttribute("name") == name) return list.getChild(k);
+  }
+  Teuchos::XMLObject made = element("ParameterList", name);
+  list.addChild(made);
+  return made;
 }
 
 std::string omissions(const KrylovOptions& options) {
   std::string lines;
   const auto omit = [&](bool applies, const char* what) {
-    if (applies) lines += text("  <!-- No parameter sets ", what, ". -->\n");
+    if (applies) lines += text("<!-- No parameter sets ", what, ". -->\n");
   };
   omit(options.method == KrylovMethod::stationary, "an iteration without a Krylov method");
   omit(!options.norm.is_euclidean(), "a norm other than the Euclidean one of the whole residual");
@@ -33,23 +52,6 @@ std::string omissions(const KrylovOptions& options) {
   return lines;
 }
 
-/// The paths and values that lead from the defaults to `wanted`, with each sublist's together.
-std::vector<std::pair<std::vector<std::string>, OptionValue>> changes(const Settings& wanted) {
-  std::vector<std::pair<std::vector<std::string>, OptionValue>> list;
-  Settings reached;
-  for (const OptionRow& row : option_table()) {
-    const std::optional<OptionValue> value = row.get(wanted);
-    if (!value || value == row.get(reached)) continue;
-    row.set(reached, *value);
-    list.emplace_back(io::split(row.path, '/'), *value);
-  }
-  std::stable_sort(list.begin(), list.end(), [](const auto& a, const auto& b) {
-    return std::lexicographical_compare(a.first.begin(), a.first.end() - 1, b.first.begin(),
-                                        b.first.end() - 1);
-  });
-  return list;
-}
-
 }  // namespace
 
 std::string parameter_xml(const Options& options) {
@@ -57,25 +59,17 @@ std::string parameter_xml(const Options& options) {
   static_cast<Options&>(wanted) = options;
   if (options.krylov.scale == ResidualScale::largest_residual)
     wanted.krylov.scale = ResidualScale::initial_residual;
-  std::string xml = "<ParameterList name=\"Plinthos\">\n" + omissions(options.krylov);
-  std::vector<std::string> open;
-  const auto line = [&](const std::string& tag) {
-    xml += std::string(2 * open.size() + 2, ' ') + tag + '\n';
-  };
-  const auto move_to = [&](const std::vector<std::string>& path) {
-    while (std::mismatch(open.begin(), open.end(), path.begin(), path.end()).first != open.end()) {
-      open.pop_back();
-      line("</ParameterList>");
-    }
-    for (; open.size() < path.size(); open.push_back(path[open.size()]))
-      line(text("<ParameterList name=\"", path[open.size()], "\">"));
-  };
-  for (const auto& [path, value] : changes(wanted)) {
-    move_to({path.begin(), path.end() - 1});
-    line(parameter(path.back(), value));
+  const Teuchos::XMLObject top = element("ParameterList", "Plinthos");
+  Settings reached;  // by the parameters written so far
+  for (const OptionRow& row : option_table()) {
+    const std::optional<OptionValue> value = row.get(wanted);
+    if (!value || value == row.get(reached)) continue;
+    row.set(reached, *value);
+    const std::vector<std::string> path = io::split(row.path, '/');
+    std::accumulate(path.begin(), path.end() - 1, top, sublist)
+        .addChild(parameter(path.back(), *value));
   }
-  move_to({});
-  return xml + "</ParameterList>\n";
+  return text(omissions(options.krylov), top);
 }
 
 }  // namespace plinthos::driver

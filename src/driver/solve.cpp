@@ -75,12 +75,21 @@ amgx::Plan plan_of(const Arguments& arguments, const std::optional<amgx::Config>
   return plan;
 }
 
+io::Triangle triangle_of(const Arguments& arguments) {
+  if (!arguments.has("triangle")) return io::Triangle::unknown;
+  const std::string word = arguments.value("triangle");
+  if (word == "symmetric") return io::Triangle::symmetric;
+  if (word == "general") return io::Triangle::general;
+  throw InputError("--triangle must be symmetric or general, not '" + word + "'");
+}
+
 io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_size,
                            const Communicator& world) {
   const io::SystemFiles files{arguments.value("matrix"), arguments.value("rhs"),
-                              arguments.value("coordinates"), arguments.value("nullspace")};
+                              arguments.value("coordinates"), arguments.value("nullspace"),
+                              triangle_of(arguments)};
   if (arguments.has("matrix")) {
-    return io::read_system(files, block_size.value_or(1), world.rank(), world.size());
+    return io::read_system(files, block_size, world.rank(), world.size());
   }
   io::StoredSystem system{
       gallery::create(arguments.value("problem"), world.rank(), world.size()), {}, true};
@@ -107,17 +116,18 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
     out << parameter_xml(options);
     return 0;
   }
-  io::StoredSystem system;  // outlives the engine, which borrows its arrays
-  const auto engine = Engine::create(MPI_COMM_WORLD, options.backend);
+  io::StoredSystem system;  // outlives the session, which borrows its arrays
+  const auto session = std::make_unique<Session>(MPI_COMM_WORLD, options.backend);
   world.collectively(
       [&] { system = system_of(arguments, options.preconditioner.block_size, world); });
   plan = plan_of(arguments, config, options, system.matrix.block_size);
   out << plan.notice();
 
-  engine->set_matrix(system.matrix.input(), options.storage);
+  session->set_matrix({system.matrix.input()}, options.storage);
   HostArray<double> x;
   const Start start{std::move(system.guess), plan.role};
-  const Measurement run = measure(*engine, system, options, repeats, x, start);
+  Measurement run = measure(*session, system, options, repeats, x, start);
+  run.solve.notes.insert(run.solve.notes.begin(), system.notes.begin(), system.notes.end());
   out << run.setup << run.solve << std::flush;
 
   world.collectively([&] {
@@ -127,33 +137,35 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
       write_report(arguments.value("report"), input, world.size(), run);
     }
   });
-  if (arguments.has("profile")) out << profile_table(profile(*engine, system, options, start));
+  if (arguments.has("profile")) out << profile_table(profile(*session, system, options, start));
   return run.solve.converged() ? exit_converged : exit_not_converged;
 }
 
 Program program() {
-  return {"plinthos-solve",
-          "Usage: [mpirun -n RANKS] plinthos-solve (--matrix=FILE | --problem=SPEC) [OPTION...]\n"
-          "Solves A x = b by a Krylov method with algebraic multigrid. Files are in the forms of\n"
-          "Matrix Market, AMGX or PETSc.\n",
-          {{"matrix", "FILE", "a real, square matrix, and any b and guess stored with it"},
-           {"problem", "SPEC", "a model problem from the list below, such as elasticity:20"},
-           {"rhs", "FILE", "b (default: the file's or the model problem's own, or all ones)"},
-           {"block-size", "N", "unknowns per node, in consecutive rows (1 to 64)"},
-           {"coordinates", "FILE", "a row for each node, from which rigid-body modes are made"},
-           {"nullspace", "FILE", "near-nullspace vectors, one in each column"},
-           {"no-coordinates", "", "withhold a model problem's coordinates"},
-           {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
-           {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},
-           {"print-xml", "", "print the options as a parameter list, and solve nothing"},
-           backend_flag(),
-           {"repeat", "N", "set up and solve N times, and report the fastest"},
-           {"solution", "FILE", "write x, also when it did not converge"},
-           {"report", "FILE", "write the outcome as JSON"},
-           {"profile", "", "time each kernel in one more run"}},
-          "Model problems, with their defaults:\n" + gallery::describe_families() +
-              "\nExit code: 0 converged, 1 not converged, 2 bad input or another error.\n",
-          solve};
+  return {
+      "plinthos-solve",
+      "Usage: [mpirun -n RANKS] plinthos-solve (--matrix=FILE | --problem=SPEC) [OPTION...]\n"
+      "Solves A x = b by a Krylov method with algebraic multigrid. Files are in the forms of\n"
+      "Matrix Market, AMGX or PETSc.\n",
+      {{"matrix", "FILE", "a real, square matrix, and any b and guess stored with it"},
+       {"problem", "SPEC", "a model problem from the list below, such as elasticity:20"},
+       {"rhs", "FILE", "b (default: the file's or the model problem's own, or all ones)"},
+       {"triangle", "KIND", "a PETSc matrix with only an upper triangle is: symmetric, general"},
+       {"block-size", "N", "unknowns per node, in consecutive rows (1 to 64)"},
+       {"coordinates", "FILE", "a row for each node, from which rigid-body modes are made"},
+       {"nullspace", "FILE", "near-nullspace vectors, one in each column"},
+       {"no-coordinates", "", "withhold a model problem's coordinates"},
+       {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
+       {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},
+       {"print-xml", "", "print the options as a parameter list, and solve nothing"},
+       backend_flag(),
+       {"repeat", "N", "set up and solve N times, and report the fastest"},
+       {"solution", "FILE", "write x, also when it did not converge"},
+       {"report", "FILE", "write the outcome as JSON"},
+       {"profile", "", "time each kernel in one more run"}},
+      "Model problems, with their defaults:\n" + gallery::describe_families() +
+          "\nExit code: 0 converged, 1 not converged, 2 bad input or another error.\n",
+      solve};
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ StoredSystem read_amgx_binary(const std::string& path, const Reading& reading) {
   const Size end = file.end_of(guess_at, header.has_guess != 0 ? rows * size : 0, 8, "x");
   if (end != file.bytes())
     file.refuse("it has ", file.bytes(), " bytes, but its header says ", end);
-  check_square(file, rows * size, rows * size, reading.group(size));
+  check_square(file, rows * size, rows * size, reading.group(rows * size, size));
   check_index_range(file, Size{header.entries} + rows, "blocks");
 
   const HostArray<Index> offsets = file.read<Index>(offsets_at, {0, rows + 1}, "the row offsets");

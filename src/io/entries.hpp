@@ -2,9 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
-#include "sparse/host_matrix.hpp"
+#include "io/stored_system.hpp"
 
 namespace plinthos::io {
 
@@ -38,5 +39,31 @@ struct Entries {
     for (const Entry& entry : appended) visit(entry);
   }
 };
+
+/// The entries as rows of a scalar matrix, in the order that they are visited. `file.refuse`
+/// throws.
+template <class File>
+HostMatrix to_matrix(const File& file, const Entries& entries, GlobalIndex global_rows) {
+  const RowRange& rows = entries.rows;
+  HostMatrix matrix;
+  matrix.first_row = rows.begin;
+  matrix.global_rows = global_rows;
+  matrix.offsets.assign(rows.size() + 1, 0);
+  Size count = 0;
+  entries.for_each([&](const Entry& entry) {
+    check_index_range(file, ++count, "entries or more");
+    ++matrix.offsets[entry.row - rows.begin + 1];
+  });
+  std::partial_sum(matrix.offsets.begin(), matrix.offsets.end(), matrix.offsets.begin());
+  matrix.columns.resize(count);
+  matrix.values.resize(count);
+  HostArray<Index> next = matrix.offsets;
+  entries.for_each([&](const Entry& entry) {
+    const Index place = next[entry.row - rows.begin]++;
+    matrix.columns[place] = entry.column;
+    matrix.values[place] = entry.value;
+  });
+  return matrix;
+}
 
 }  // namespace plinthos::io

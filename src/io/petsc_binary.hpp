@@ -9,12 +9,15 @@ namespace plinthos::io {
 
 bool is_petsc_binary(const std::string& path);
 
-/// A sparse matrix, and the vectors after it: b, then the guess. The block size comes from the
-/// file's `.info`.
+/// The first Mat, and the first two Vecs after it: b, then the guess, if it has the right length.
+/// The block size comes from the file's `.info`. A note names every other object.
 StoredSystem read_petsc_system(const std::string& path, const Reading& reading);
 
-/// The `wanted` rows of the file's first vector, which must have `length` rows.
-HostArray<double> read_petsc_vector(const std::string& path, GlobalIndex length,
-                                    const RowRange& wanted);
+/// The `wanted` rows of the file's leading Vecs or, if it has none, of its first Mat.
+HostColumns read_petsc_vectors(const std::string& path, const VectorShape& shape,
+                               const RowRange& wanted, std::vector<std::string>& notes);
+
+/// How many points such a file holds coordinates for.
+GlobalIndex petsc_point_count(const std::string& path);
 
 }  // namespace plinthos::io

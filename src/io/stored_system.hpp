@@ -1,9 +1,11 @@
 #pragma once
 
-#include <limits>
 #include <numeric>
+#include <string>
+#include <vector>
 
 #include "sparse/host_matrix.hpp"
+#include "sparse/input_checks.hpp"
 
 namespace plinthos::io {
 
@@ -11,20 +13,46 @@ namespace plinthos::io {
 struct StoredSystem : System {
   HostArray<double> guess;  ///< empty where the file has none
   bool has_rhs = false;
+  std::vector<std::string> notes = {};  ///< what the files hold besides, which was not read
 };
 
-/// Which rows a rank reads: an even share of the nodes, which have `node_size` unknowns each.
+/// What a PETSc file means that holds only an upper triangle. It does not say so itself.
+enum class Triangle { unknown, symmetric, general };
+
+/// How a matrix is read. A rank takes an even share of the nodes, of `node_size` unknowns each.
 struct Reading {
   int node_size = 1;
   int rank = 0;
   int ranks = 1;
+  GlobalIndex nodes = 0;  ///< if it is known, and divides the rows, it decides the node size
+  Triangle triangle = Triangle::unknown;
 
-  /// The unknowns that stay together, for a file with blocks of this size.
-  int group(int block_size) const { return std::lcm(node_size, block_size); }
+  /// The unknowns that stay together, for a file with so many scalar rows in blocks of this size.
+  int group(GlobalIndex rows, int block_size) const {
+    const bool nodes_decide = block_size == 1 && nodes > 0 && rows >= nodes && rows % nodes == 0 &&
+                              rows / nodes <= largest_block_size;
+    return nodes_decide ? static_cast<int>(rows / nodes) : std::lcm(node_size, block_size);
+  }
   /// In scalar rows, of which there must be a multiple of the group.
   RowRange share(GlobalIndex rows, int block_size) const {
-    const RowRange groups = even_share(rows / group(block_size), rank, ranks);
-    return {groups.begin * group(block_size), groups.end * group(block_size)};
+    const int size = group(rows, block_size);
+    const RowRange groups = even_share(rows / size, rank, ranks);
+    return {groups.begin * size, groups.end * size};
+  }
+};
+
+/// What a file of vectors must look like.
+struct VectorShape {
+  GlobalIndex rows;
+  int most_columns;
+  std::string description;
+  bool holds_points = false;  ///< one PETSc Vec may then list each row's values in turn
+
+  template <class File>
+  void check(const File& file, GlobalIndex length, GlobalIndex width) const {
+    if (length == rows && 1 <= width && width <= most_columns) return;
+    file.refuse("the file is ", length, " x ", width, ", but ", description, " must be ", rows,
+                " x 1", most_columns > 1 ? " to " + std::to_string(most_columns) : "");
   }
 };
 
@@ -38,9 +66,8 @@ void check_square(const File& file, GlobalIndex rows, GlobalIndex columns, int g
 
 template <class File>
 void check_index_range(const File& file, Size count, const char* what) {
-  constexpr Size largest = std::numeric_limits<Index>::max();
-  if (count <= largest) return;
-  file.refuse(count, " ", what, " on one rank are more than the limit of ", largest,
+  if (count <= most_on_a_rank) return;
+  file.refuse(count, " ", what, " on one rank are more than the limit of ", most_on_a_rank,
               "; use more ranks");
 }
 

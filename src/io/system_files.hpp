@@ -2,6 +2,7 @@
 // file's first bytes tell which.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "io/stored_system.hpp"
@@ -14,14 +15,16 @@ struct SystemFiles {
   std::string rhs;
   std::string coordinates;
   std::string nullspace;
+  Triangle triangle = Triangle::unknown;
 };
 
 /// The matrix has the file's block size; a scalar one keeps the file's order and duplicates. The
-/// ranks get even shares of its nodes, which have `node_size` unknowns each. Where no file has b,
-/// it is all ones.
-StoredSystem read_system(const SystemFiles& files, int node_size = 1, int rank = 0, int ranks = 1);
+/// ranks get even shares of its nodes, which have `node_size` unknowns each: by default, as many as
+/// the file's blocks or else the coordinates imply. Where no file has b, it is all ones.
+StoredSystem read_system(const SystemFiles& files, std::optional<int> node_size = {}, int rank = 0,
+                         int ranks = 1);
 
 /// Replaces those of the system's vectors for which a file is given.
-void read_vectors(const SystemFiles& files, int node_size, System& system);
+void read_vectors(const SystemFiles& files, int node_size, StoredSystem& system);
 
 }  // namespace plinthos::io

@@ -1,8 +1,9 @@
 #include "io/write_system.hpp"
 
 #include "io/amgx_binary.hpp"
+#include "io/gather.hpp"
 #include "io/matrix_market_writer.hpp"
-#include "io/rearrange.hpp"
+#include "session/reblocking.hpp"
 
 namespace plinthos::io {
 

@@ -1,6 +1,7 @@
 #include "sparse/import.hpp"
 
 #include "exec/primitives.hpp"
+#include "sparse/input_checks.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -34,12 +35,6 @@ class Integers {
   Array<Index> narrow;
   Array<GlobalIndex> wide;
 };
-
-/// Two 32-bit integers that are read as one lie far beyond the limit.
-const char* width_hint(GlobalIndex value, GlobalIndex limit) {
-  const bool is_far = value > limit && value - limit > largest_index;
-  return is_far ? "; are these 32-bit integers given as 64-bit ones?" : "";
-}
 
 Array<Index> import_offsets(const Exec& exec, const MatrixInput& input, GlobalIndex first_row) {
   if (input.rows == 0) return zeros<Index>(exec, 1);
@@ -117,19 +112,8 @@ Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& i
 Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInput& input,
                      std::optional<Index> owned_columns) {
   if (input.rows < 0) throw InputError(text("the matrix has ", input.rows, " rows"));
-  if (input.block_size < 1 || input.block_size > largest_block_size) {
-    throw InputError(
-        text("the block size is ", input.block_size, ", but must be 1 to ", largest_block_size));
-  }
-  if (Size{input.rows} * input.block_size >= largest_index) {
-    throw InputError(text("the matrix exceeds the limit of ", largest_index - 1,
-                          " unknowns on one rank: use more ranks"));
-  }
-  if (const auto most = comm.reduce(std::int64_t{input.block_size}, Reduction::max);
-      most != input.block_size) {
-    throw InputError(
-        text("the block size is ", input.block_size, " here but ", most, " on another rank"));
-  }
+  require_one_block_size(comm, input.block_size);
+  require_countable(Size{input.rows} * input.block_size, "unknowns");
   Matrix A;
   A.partition = Partition(comm, input.rows);
   A.rows = input.rows;

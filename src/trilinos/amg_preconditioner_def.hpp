@@ -2,11 +2,11 @@
 #pragma once
 
 #include "Plinthos_AmgPreconditioner.hpp"
-#include "trilinos/binding.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/kokkos_lifetime.hpp"
 #include "trilinos/parameters.hpp"
 #include "trilinos/timer.hpp"
+#include "trilinos/tpetra_session.hpp"
 
 namespace Plinthos {
 
@@ -14,7 +14,7 @@ template <class S, class L, class G, class N>
 struct AmgPreconditioner<S, L, G, N>::State {
   Teuchos::RCP<const row_matrix_type> matrix;
   plinthos::Configuration configuration;
-  plinthos::Binding<map_type> binding;
+  plinthos::TpetraSession<map_type> tpetra;
 
   const row_matrix_type& required_matrix() const {
     if (matrix.is_null()) throw plinthos::InputError("there is no matrix: call setMatrix");
@@ -38,7 +38,7 @@ AmgPreconditioner<S, L, G, N>::~AmgPreconditioner() {
 template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& params) {
   plinthos::Configuration& current = state_->configuration;
-  state_->binding.configure(current, current.with(plinthos::as_solver_list(params)));
+  state_->tpetra.configure(current, current.with(plinthos::as_solver_list(params)));
 }
 
 template <class S, class L, class G, class N>
@@ -62,7 +62,7 @@ template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::initialize() {
   const plinthos::Stopwatch watch;
   is_initialized_ = is_computed_ = false;
-  state_->binding.start(state_->required_matrix(), state_->configuration.settings.backend);
+  state_->tpetra.start(state_->required_matrix(), state_->configuration.settings.backend);
   is_initialized_ = true;
   initializations_.add(watch.seconds());
 }
@@ -74,17 +74,17 @@ void AmgPreconditioner<S, L, G, N>::compute() {
   if (!is_initialized_) initialize();
   const plinthos::Stopwatch watch;
   const plinthos::Settings& settings = configuration.settings;
-  plinthos::Binding<map_type>& binding = state_->binding;
+  plinthos::TpetraSession<map_type>& tpetra = state_->tpetra;
   is_computed_ = false;
-  binding.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
-  configuration.warn(binding.is_root());
-  binding.follow(state_->matrix, settings.storage, false, [&] {
-    binding.build_preconditioner(configuration, plinthos::Role::fixed_operator);
+  tpetra.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
+  configuration.warn(tpetra.is_root());
+  tpetra.follow(state_->matrix, settings.storage, false, [&] {
+    tpetra.build_preconditioner(configuration, plinthos::Role::fixed_operator);
   });
   is_computed_ = true;
   computations_.add(watch.seconds());
-  if (settings.prints_hierarchy && binding.is_root() && !configuration.output.is_null()) {
-    *configuration.output << binding.engine().setup_report();
+  if (settings.prints_hierarchy && tpetra.is_root() && !configuration.output.is_null()) {
+    *configuration.output << tpetra.session().setup_report();
   }
 }
 
@@ -97,11 +97,10 @@ void AmgPreconditioner<S, L, G, N>::apply(const multivector_type& X, multivector
         "AmgPreconditioner has no transposed apply: build one for the transposed matrix");
   }
   const plinthos::Timer timer(state_->configuration.timer_label, "apply");
-  const plinthos::Binding<map_type>& binding = state_->binding;
+  const plinthos::TpetraSession<map_type>& tpetra = state_->tpetra;
   const auto cycle_into = [&](multivector_type& Z) {
-    plinthos::for_each_column(binding.engine(), X, binding.layout().range, Z,
-                              binding.layout().domain,
-                              [&](const S* r, S* z) { binding.engine().precondition(r, z); });
+    plinthos::for_each_column(tpetra.session(), X, tpetra.layout().range, Z, tpetra.layout().domain,
+                              [&](const S* r, S* z) { tpetra.session().precondition(r, z); });
   };
   if (alpha == 1 && beta == 0) {
     cycle_into(Y);
@@ -125,13 +124,13 @@ auto AmgPreconditioner<S, L, G, N>::getRangeMap() const -> Teuchos::RCP<const ma
 
 template <class S, class L, class G, class N>
 std::string AmgPreconditioner<S, L, G, N>::getLastReuse() const {
-  return is_computed_ ? state_->binding.engine().setup_report().reuse : "none";
+  return is_computed_ ? state_->tpetra.session().setup_report().reuse : "none";
 }
 
 template <class S, class L, class G, class N>
 std::string AmgPreconditioner<S, L, G, N>::description() const {
   if (!is_computed_) return "\"Plinthos::AmgPreconditioner\": {Computed: false}";
-  const plinthos::SetupReport& report = state_->binding.engine().setup_report();
+  const plinthos::SetupReport& report = state_->tpetra.session().setup_report();
   return plinthos::text("\"Plinthos::AmgPreconditioner\": {Backend: ", report.backend,
                         ", Method: ", report.method, ", Levels: ", report.levels.size(), '}');
 }
@@ -139,9 +138,9 @@ std::string AmgPreconditioner<S, L, G, N>::description() const {
 template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::describe(Teuchos::FancyOStream& out,
                                              Teuchos::EVerbosityLevel level) const {
-  if (level == Teuchos::VERB_NONE || !state_->binding.is_root()) return;
+  if (level == Teuchos::VERB_NONE || !state_->tpetra.is_root()) return;
   out << description() << '\n';
-  if (level >= Teuchos::VERB_MEDIUM && is_computed_) out << state_->binding.engine().setup_report();
+  if (level >= Teuchos::VERB_MEDIUM && is_computed_) out << state_->tpetra.session().setup_report();
 }
 
 }  // namespace Plinthos

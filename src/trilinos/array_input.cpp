@@ -1,11 +1,10 @@
 #include "trilinos/array_input.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "comm/partition.hpp"
 #include "exec/error.hpp"
-#include "trilinos/fingerprint.hpp"
+#include "session/fingerprint.hpp"
 
 namespace plinthos {
 namespace {
@@ -13,20 +12,18 @@ namespace {
 using Plinthos::BlockCrsArrays;
 using Integers = HostArray<GlobalIndex>;
 
-constexpr Size most = std::numeric_limits<Index>::max();
-
 template <class T>
-HostArray<T> fetch(Engine& engine, const void* data, Size count, const char* name) {
+HostArray<T> fetch(Session& session, const void* data, Size count, const char* name) {
   HostArray<T> copy(count);
   if (count == 0) return copy;
   if (data == nullptr) throw InputError(text(name, " is null, but must hold ", count, " items"));
-  engine.copy(copy.data(), data, count * Size{sizeof(T)});
+  session.copy(copy.data(), data, count * Size{sizeof(T)});
   return copy;
 }
 
-Integers fetch(Engine& engine, const Plinthos::IndexArray& array, Size count, const char* name) {
-  if (array.width() == 8) return fetch<GlobalIndex>(engine, array.data(), count, name);
-  const auto narrow = fetch<std::int32_t>(engine, array.data(), count, name);
+Integers fetch(Session& session, const Plinthos::IndexArray& array, Size count, const char* name) {
+  if (array.width() == 8) return fetch<GlobalIndex>(session, array.data(), count, name);
+  const auto narrow = fetch<std::int32_t>(session, array.data(), count, name);
   return {narrow.begin(), narrow.end()};
 }
 
@@ -47,9 +44,10 @@ void check_counts(const BlockCrsArrays& arrays) {
 }
 
 /// The application's number for the first row of all.
-GlobalIndex read_rank_offsets(Engine& engine, const BlockCrsArrays& arrays, const Partition& rows) {
-  const int ranks = engine.communicator().size();
-  const Integers offsets = fetch(engine, arrays.rankOffsets, ranks + 1, "rankOffsets");
+GlobalIndex read_rank_offsets(Session& session, const BlockCrsArrays& arrays,
+                              const Partition& rows) {
+  const int ranks = session.communicator().size();
+  const Integers offsets = fetch(session, arrays.rankOffsets, ranks + 1, "rankOffsets");
   for (int r = 0; r < ranks; ++r) {
     const GlobalIndex count = rows.start(r + 1) - rows.start(r);
     if (offsets[r] >= 0 && offsets[r + 1] >= 0 && offsets[r + 1] - offsets[r] == count) continue;
@@ -64,10 +62,10 @@ GlobalIndex row_name(const ArrayMatrix& result, Index row) {
                         : result.index_base + result.matrix.first_row + row;
 }
 
-void read_row_offsets(Engine& engine, const BlockCrsArrays& arrays, ArrayMatrix& result) {
-  const Integers offsets = arrays.numRows == 0
-                               ? Integers{0}
-                               : fetch(engine, arrays.rowOffsets, arrays.numRows + 1, "rowOffsets");
+void read_row_offsets(Session& session, const BlockCrsArrays& arrays, ArrayMatrix& result) {
+  const Integers offsets =
+      arrays.numRows == 0 ? Integers{0}
+                          : fetch(session, arrays.rowOffsets, arrays.numRows + 1, "rowOffsets");
   if (offsets.front() != 0 || offsets.back() != arrays.numBlocks) {
     throw InputError(text("rowOffsets runs from ", offsets.front(), " to ", offsets.back(),
                           ", but must run from 0 to numBlocks, ", arrays.numBlocks));
@@ -87,12 +85,10 @@ void renumber_columns(const std::vector<GlobalIndex>& numbers, ArrayMatrix& resu
     for (Index k = matrix.offsets[row]; k < matrix.offsets[row + 1]; ++k) {
       GlobalIndex& column = matrix.columns[k];
       if (!valid.contains(column)) {
-        // Two 32-bit integers that are read as one lie far beyond the last column.
-        const bool is_far = column > valid.end && column - valid.end > most;
-        throw InputError(
-            text("row ", row_name(result, row), " has column ", column, ", but the columns are ",
-                 valid.begin, " to ", valid.end - 1,
-                 is_far ? ": check the width of their integers" : ": check their first number"));
+        const std::string hint = width_hint(column, valid.end);
+        throw InputError(text("row ", row_name(result, row), " has column ", column,
+                              ", but the columns are ", valid.begin, " to ", valid.end - 1,
+                              hint.empty() ? ": check their first number" : hint));
       }
       column = result.row_ids ? numbers[column] : column - valid.begin;
     }
@@ -101,8 +97,8 @@ void renumber_columns(const std::vector<GlobalIndex>& numbers, ArrayMatrix& resu
 
 }  // namespace
 
-ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
-  const Communicator& comm = engine.communicator();
+ArrayMatrix read_arrays(Session& session, const BlockCrsArrays& arrays) {
+  const Communicator& comm = session.communicator();
   require_one_block_size(comm, arrays.blockSize);
   comm.collectively([&] { check_counts(arrays); });
   const Partition rows(comm, arrays.numRows);
@@ -116,7 +112,7 @@ ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
   std::vector<GlobalIndex> numbers;
   comm.collectively([&] {
     if (has_owners) {
-      const Integers owners = fetch(engine, arrays.owners, arrays.numGlobalRows, "owners");
+      const Integers owners = fetch(session, arrays.owners, arrays.numGlobalRows, "owners");
       numbers = numbers_by_owner(rows, {owners.begin(), owners.end()}, "owners");
       const RowRange mine{matrix.first_row, matrix.first_row + arrays.numRows};
       std::vector<GlobalIndex>& ids = result.row_ids.emplace();
@@ -124,7 +120,7 @@ ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
         if (mine.contains(numbers[row])) ids.push_back(row);
       }
     } else if (arrays.rankOffsets.data() != nullptr) {
-      result.index_base = read_rank_offsets(engine, arrays, rows);
+      result.index_base = read_rank_offsets(session, arrays, rows);
     }
   });
   require_same(comm, result.index_base, "rankOffsets");
@@ -132,17 +128,17 @@ ArrayMatrix read_arrays(Engine& engine, const BlockCrsArrays& arrays) {
   require_same(comm, static_cast<std::int64_t>(fingerprint(numbers.data(), table_bytes)), "owners");
 
   comm.collectively([&] {
-    read_row_offsets(engine, arrays, result);
-    matrix.columns = fetch(engine, arrays.columns, arrays.numBlocks, "columns");
+    read_row_offsets(session, arrays, result);
+    matrix.columns = fetch(session, arrays.columns, arrays.numBlocks, "columns");
     renumber_columns(numbers, result);
     const Size count = arrays.numBlocks * arrays.blockSize * arrays.blockSize;
-    matrix.values = fetch_values(engine, arrays.values, count);
+    matrix.values = fetch_values(session, arrays.values, count);
   });
   return result;
 }
 
-HostArray<double> fetch_values(Engine& engine, const double* values, Size count) {
-  return fetch<double>(engine, values, count, "values");
+HostArray<double> fetch_values(Session& session, const double* values, Size count) {
+  return fetch<double>(session, values, count, "values");
 }
 
 BlockCrsArrays as_arrays(const HostMatrix& matrix, MPI_Comm comm) {
@@ -155,17 +151,6 @@ BlockCrsArrays as_arrays(const HostMatrix& matrix, MPI_Comm comm) {
   arrays.columns = matrix.columns.data();
   arrays.values = matrix.values.data();
   return arrays;
-}
-
-void require_countable(Size count, const char* what) {
-  if (count <= most) return;
-  throw InputError(text("a rank holds at most ", most, ' ', what, ": use more ranks"));
-}
-
-void require_one_block_size(const Communicator& comm, int block_size) {
-  require_same(comm, block_size, "the block size");
-  if (1 <= block_size && block_size <= largest_block_size) return;
-  throw InputError(text("the block size is ", block_size, ": give 1 to ", largest_block_size));
 }
 
 }  // namespace plinthos

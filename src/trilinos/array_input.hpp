@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "Plinthos_BlockCrsArrays.hpp"
-#include "solver/engine.hpp"
+#include "session/session.hpp"
 #include "sparse/host_matrix.hpp"
+#include "sparse/input_checks.hpp"
 
 namespace plinthos {
 
@@ -18,18 +19,12 @@ struct ArrayMatrix {
 };
 
 /// Collective. An InputError names rows and columns as the application does.
-ArrayMatrix read_arrays(Engine& engine, const Plinthos::BlockCrsArrays& arrays);
+ArrayMatrix read_arrays(Session& session, const Plinthos::BlockCrsArrays& arrays);
 
 /// A copy of values that lie in any kind of memory. Not collective.
-HostArray<double> fetch_values(Engine& engine, const double* values, Size count);
+HostArray<double> fetch_values(Session& session, const double* values, Size count);
 
 /// The way back: arrays that point into `matrix`.
 Plinthos::BlockCrsArrays as_arrays(const HostMatrix& matrix, MPI_Comm comm);
-
-/// Throws if a rank cannot hold so many of `what`. Not collective.
-void require_countable(Size count, const char* what);
-
-/// Collective. Throws unless all ranks give the same size, and the engine takes it.
-void require_one_block_size(const Communicator& comm, int block_size);
 
 }  // namespace plinthos

@@ -21,8 +21,9 @@ class BelosFactory : public Belos::CustomSolverFactory<double, typename Manager:
   /// Belos keeps one list of factories for the whole process.
   static void enlist() {
     Belos::SolverFactory<double, typename Manager::multivector_type,
-                         typename Manager::operator_type>()
-        .addFactory(Teuchos::rcp(new BelosFactory));
+                         typename Manager::operator_type>
+        factory;
+    if (!factory.isSupported("Plinthos")) factory.addFactory(Teuchos::rcp(new BelosFactory));
   }
 
   /// Null for another's name, which Belos then looks up elsewhere.

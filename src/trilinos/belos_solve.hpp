@@ -7,17 +7,17 @@
 #include <algorithm>
 #include <vector>
 
-#include "trilinos/binding.hpp"
 #include "trilinos/solve_record.hpp"
+#include "trilinos/tpetra_session.hpp"
 
 namespace plinthos {
 
 template <class Map>
-using LinearProblem = Belos::LinearProblem<double, MultiVector<Map>, Operator<Map>>;
+using LinearProblem = Belos::LinearProblem<double, MultiVector<Map>, TpetraOperator<Map>>;
 
 /// The operators, applied in turn, as the engine calls them. The routes must outlive the result.
 template <class Map>
-HostOperator host_operator(const std::vector<RCP<const Operator<Map>>>& operators,
+HostOperator host_operator(const std::vector<RCP<const TpetraOperator<Map>>>& operators,
                            const Route<Map>& from, const Route<Map>& to) {
   std::vector<MultiVector<Map>> stages{MultiVector<Map>(from.callers(), 1)};
   for (const auto& next : operators) {
@@ -36,8 +36,8 @@ HostOperator host_operator(const std::vector<RCP<const Operator<Map>>>& operator
 
 /// Left and right preconditioning with L and R searches the same space as M = R·L on the right.
 template <class Map>
-std::vector<RCP<const Operator<Map>>> own_preconditioners(const LinearProblem<Map>& problem) {
-  std::vector<RCP<const Operator<Map>>> operators;
+std::vector<RCP<const TpetraOperator<Map>>> own_preconditioners(const LinearProblem<Map>& problem) {
+  std::vector<RCP<const TpetraOperator<Map>>> operators;
   if (problem.isLeftPrec()) operators.push_back(problem.getLeftPrec());
   if (problem.isRightPrec()) operators.push_back(problem.getRightPrec());
   return operators;
@@ -45,9 +45,10 @@ std::vector<RCP<const Operator<Map>>> own_preconditioners(const LinearProblem<Ma
 
 /// Solves for all right-hand sides. X is as it was if any of them throws.
 template <class Map>
-std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProblem<Map>& problem,
+std::vector<SolveReport> solve_columns(TpetraSession<Map>& tpetra,
+                                       const LinearProblem<Map>& problem,
                                        const KrylovOptions& options, const SolveLog& log) {
-  const VectorLayout<Map>& layout = binding.layout();
+  const VectorLayout<Map>& layout = tpetra.layout();
   SolveRequest request;
   request.size = local_size(*layout.rows());
   request.progress = log.progress();
@@ -60,25 +61,26 @@ std::vector<SolveReport> solve_columns(Binding<Map>& binding, const LinearProble
 
   std::vector<SolveReport> reports;
   const auto solve_all = [&](MultiVector<Map> b, MultiVector<Map>& x) {
-    const Side side = binding.side();
+    const Location location = tpetra.location();
     const auto columns = static_cast<int>(x.getNumVectors());
     if (columns == 0) return;
     if (!b.isConstantStride()) b = MultiVector<Map>(b, Teuchos::Copy);
     // Knowing of a zero guess saves its transfer, so on the GPU it is not worth finding out.
-    bool has_guess = side == Side::device;
+    bool has_guess = location == Location::device;
     for (int j = 0; j < columns && !has_guess; ++j) {
-      has_guess = !is_all_zero(read_column(x, j, side), request.size);
+      has_guess = !is_all_zero(read_column(x, j, location), request.size);
     }
-    request.guess_is_zero = !binding.comm().any(has_guess);
-    request.b = read_column(b, 0, side);
-    request.x = write_column(x, 0, side);
-    reports = binding.solve(request, columns, b.getStride(), x.getStride(), options);
+    request.guess_is_zero = !tpetra.comm().any(has_guess);
+    request.b = read_column(b, 0, location);
+    request.x = write_column(x, 0, location);
+    reports =
+        tpetra.session().solve_columns(request, columns, b.getStride(), x.getStride(), options);
     for (const SolveReport& report : reports) log.outcome(report);
   };
   MultiVector<Map>& X = *problem.getLHS();
   const bool is_wide = X.getNumVectors() > 1;  // its copy also has evenly spaced columns
   MultiVector<Map> solutions(X, is_wide ? Teuchos::Copy : Teuchos::View);
-  in_engine_layout(binding.engine(), *problem.getRHS(), layout.range, solutions, layout.domain,
+  in_engine_layout(tpetra.session(), *problem.getRHS(), layout.range, solutions, layout.domain,
                    solve_all);
   if (is_wide) X.assign(solutions);
   return reports;

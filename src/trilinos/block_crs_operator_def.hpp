@@ -12,7 +12,8 @@ BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const row_matrix_type& A,
                                                const Teuchos::ParameterList& params)
     : state_(plinthos::make_state<State>()) {
   const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
-  state_->engine = plinthos::Engine::create(plinthos::ranks_of(*A.getRowMap()), settings.backend);
+  state_->session =
+      std::make_unique<plinthos::Session>(plinthos::ranks_of(*A.getRowMap()), settings.backend);
   const plinthos::Communicator& comm = state_->comm();
   plinthos::MatrixView<map_type> view;
   comm.collectively([&] { view = plinthos::view_of<map_type>(A); });
@@ -26,8 +27,8 @@ BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const BlockCrsArrays& arrays,
                                                const Teuchos::ParameterList& params)
     : state_(plinthos::make_state<State>()) {
   const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
-  state_->engine = plinthos::Engine::create(arrays.comm, settings.backend);
-  const plinthos::ArrayMatrix given = plinthos::read_arrays(*state_->engine, arrays);
+  state_->session = std::make_unique<plinthos::Session>(arrays.comm, settings.backend);
+  const plinthos::ArrayMatrix given = plinthos::read_arrays(*state_->session, arrays);
   plinthos::MatrixView<map_type> view;
   view.input = given.matrix.input();
   view.block_rows = plinthos::block_row_map<map_type>(given, arrays.comm);
@@ -48,8 +49,8 @@ void BlockCrsOperator<S, L, G, N>::apply(const multivector_type& X, multivector_
   const bool transposed = mode != Teuchos::NO_TRANS;
   const auto& [domain, range] = state_->layout;
   plinthos::for_each_column(
-      *state_->engine, X, transposed ? range : domain, Y, transposed ? domain : range,
-      [&](const S* x, S* y) { state_->engine->multiply(alpha, x, beta, y, transposed); });
+      *state_->session, X, transposed ? range : domain, Y, transposed ? domain : range,
+      [&](const S* x, S* y) { state_->session->multiply(alpha, x, beta, y, transposed); });
 }
 
 template <class S, class L, class G, class N>
@@ -57,7 +58,7 @@ void BlockCrsOperator<S, L, G, N>::replaceValues(const S* values) {
   plinthos::LocalBlocks& blocks = *state_->blocks;
   plinthos::HostArray<S> copy;
   state_->comm().collectively(
-      [&] { copy = plinthos::fetch_values(*state_->engine, values, blocks.given_value_count()); });
+      [&] { copy = plinthos::fetch_values(*state_->session, values, blocks.given_value_count()); });
   blocks.assign(copy.data());
   state_->publish_values();
 }
@@ -85,7 +86,7 @@ void BlockCrsOperator<S, L, G, N>::leftScale(const vector_type& x) {
 
 template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::rightScale(const vector_type& x) {
-  const std::vector<S> factors = state_->blocks->spread_to_columns(
+  const std::vector<S> factors = state_->blocks->ghost_plan.extend(
       state_->comm(), state_->entries(x, state_->layout.domain), getBlockDimension());
   state_->scale([&](L /*row*/, L column) { return factors[column]; });
 }
@@ -106,8 +107,8 @@ template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyToVector(const S* values, multivector_type& X) const {
   const std::size_t rows = State::rows_to_copy(X, values);
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
-    state_->engine->copy(plinthos::write_column(X, j, state_->side()), values + j * rows,
-                         rows * sizeof(S));
+    state_->session->copy(plinthos::write_column(X, j, state_->location()), values + j * rows,
+                          rows * sizeof(S));
   }
 }
 
@@ -115,8 +116,8 @@ template <class S, class L, class G, class N>
 void BlockCrsOperator<S, L, G, N>::copyFromVector(const multivector_type& X, S* values) const {
   const std::size_t rows = State::rows_to_copy(X, values);
   for (std::size_t j = 0; rows > 0 && j < X.getNumVectors(); ++j) {
-    state_->engine->copy(values + j * rows, plinthos::read_column(X, j, state_->side()),
-                         rows * sizeof(S));
+    state_->session->copy(values + j * rows, plinthos::read_column(X, j, state_->location()),
+                          rows * sizeof(S));
   }
 }
 

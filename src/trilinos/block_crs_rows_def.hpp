@@ -165,7 +165,7 @@ S BlockCrsOperator<S, L, G, N>::getFrobeniusNorm() const {
 
 template <class S, class L, class G, class N>
 std::string BlockCrsOperator<S, L, G, N>::description() const {
-  const bool is_cuda = state_->engine->backend() == plinthos::Backend::cuda;
+  const bool is_cuda = state_->session->backend() == plinthos::Backend::cuda;
   return plinthos::text("\"Plinthos::BlockCrsOperator\": {Rows: ", getGlobalNumRows(),
                         ", Block size: ", getBlockDimension(), ", Entries: ", getGlobalNumEntries(),
                         ", Backend: ", is_cuda ? "cuda" : "host", '}');

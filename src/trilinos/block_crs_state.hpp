@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "Plinthos_BlockCrsOperator.hpp"
-#include "trilinos/fingerprint.hpp"
+#include "session/fingerprint.hpp"
 #include "trilinos/matrix_view.hpp"
 #include "trilinos/operator_maps.hpp"
 #include "trilinos/vector_layout.hpp"
@@ -16,7 +16,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
   using MapPointer = Teuchos::RCP<const map_type>;
 
   std::shared_ptr<plinthos::LocalBlocks> blocks;
-  std::unique_ptr<plinthos::Engine> engine;  ///< borrows from `blocks`
+  std::unique_ptr<plinthos::Session> session;  ///< borrows from `blocks`
   plinthos::VectorLayout<map_type> layout;
   MapPointer columns;
   MapPointer block_rows;
@@ -32,8 +32,8 @@ struct BlockCrsOperator<S, L, G, N>::State {
   MapPointer given_rows;
   MapPointer given_columns;
 
-  const plinthos::Communicator& comm() const { return engine->communicator(); }
-  plinthos::Side side() const { return plinthos::side_for<map_type>(*engine); }
+  const plinthos::Communicator& comm() const { return session->communicator(); }
+  plinthos::Location location() const { return plinthos::location_for<map_type>(*session); }
 
   /// Copies a view whose columns are numbered, once the engine and the layout are there.
   void load(const plinthos::MatrixView<map_type>& view, const plinthos::Options& options) {
@@ -51,9 +51,8 @@ struct BlockCrsOperator<S, L, G, N>::State {
       block_rows = plinthos::grouped_map(comm(), *block_rows, size / given.block_size);
       block_domain = block_range = block_rows;
     }
-    const auto first_row = plinthos::Partition(comm(), given.rows).first();
     comm().collectively([&] {
-      blocks = std::make_shared<plinthos::LocalBlocks>(given, first_row, size);
+      blocks = std::make_shared<plinthos::LocalBlocks>(comm(), given, size);
       blocks->assign(given.values);
     });
     given_pattern = plinthos::pattern_fingerprint(given);
@@ -61,7 +60,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
     given_columns = view.block_columns;
     make_column_maps();
     count_entries();
-    engine->set_matrix(blocks->input(), options.storage);
+    session->set_matrix({blocks->input()}, options.storage);
   }
 
   bool was_loaded_from_pattern_of(const plinthos::MatrixView<map_type>& view) const {
@@ -77,7 +76,7 @@ struct BlockCrsOperator<S, L, G, N>::State {
   }
 
   /// Tells the engine that `blocks` has new values.
-  void publish_values() const { engine->set_values(blocks->values.data()); }
+  void publish_values() const { session->set_values(blocks->values.data()); }
 
   /// Multiplies each value by factor(row, column).
   template <class Factor>

@@ -8,12 +8,13 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "solver/engine.hpp"
+#include "session/session.hpp"
 #include "trilinos/tpetra_types.hpp"
 
 namespace plinthos {
 
-enum class Side { host, device };
+/// Which of Tpetra's two copies of its data is used.
+enum class Location { host, device };
 
 template <class Space>
 constexpr bool is_cuda_space = false;
@@ -23,31 +24,31 @@ inline constexpr bool is_cuda_space<Kokkos::Cuda> = true;
 #endif
 
 template <class Map>
-Side side_for(const Engine& engine) {
+Location location_for(const Session& session) {
   const bool is_shared =
-      is_cuda_space<typename Map::execution_space> && engine.backend() == Backend::cuda;
-  return is_shared ? Side::device : Side::host;
+      is_cuda_space<typename Map::execution_space> && session.backend() == Backend::cuda;
+  return is_shared ? Location::device : Location::host;
 }
 
 /// Tpetra refuses access to one side while a view of the other lives, so these keep none. The
 /// memory lasts as long as X.
 template <class Vectors>
-const double* read_column(const Vectors& X, std::size_t j, Side side) {
+const double* read_column(const Vectors& X, std::size_t j, Location location) {
   const auto x = X.getVector(j);
-  if (side == Side::device) return x->getLocalViewDevice(Tpetra::Access::ReadOnly).data();
+  if (location == Location::device) return x->getLocalViewDevice(Tpetra::Access::ReadOnly).data();
   return x->getLocalViewHost(Tpetra::Access::ReadOnly).data();
 }
 
 template <class Vectors>
-double* write_column(Vectors& X, std::size_t j, Side side) {
+double* write_column(Vectors& X, std::size_t j, Location location) {
   const auto x = X.getVectorNonConst(j);
-  if (side == Side::device) return x->getLocalViewDevice(Tpetra::Access::ReadWrite).data();
+  if (location == Location::device) return x->getLocalViewDevice(Tpetra::Access::ReadWrite).data();
   return x->getLocalViewHost(Tpetra::Access::ReadWrite).data();
 }
 
 /// Whether Tpetra has one copy of its data, so that a view of it may be kept.
 template <class Map>
-constexpr bool has_one_side = std::is_same_v<typename Map::memory_space, Kokkos::HostSpace>;
+constexpr bool has_one_copy = std::is_same_v<typename Map::memory_space, Kokkos::HostSpace>;
 
 /// A term of a hash, which is one-to-one in the word. The sum does not depend on its order.
 template <class Word>

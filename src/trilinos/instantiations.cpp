@@ -2,6 +2,7 @@
 // translation unit because Tpetra's headers cost more to compile than they do.
 #include <TpetraCore_ETIHelperMacros.h>
 
+#include "Plinthos_Registration.hpp"
 #include "trilinos/amg_preconditioner_def.hpp"
 #include "trilinos/belos_factory.hpp"
 #include "trilinos/block_crs_operator_def.hpp"
@@ -23,11 +24,11 @@ TPETRA_INSTANTIATE_LGN(PLINTHOS_INSTANTIATE)
   plinthos::BelosFactory<SolverManager<double, LO, GO, Node>>::enlist(); \
   plinthos::LinearSolverFactory<Tpetra::Map<LO, GO, Node>>::enlist();
 
-// Runs when the library is loaded, so that an application needs no call of its own. A link to the
-// static library names this symbol.
-extern "C" const bool plinthos_is_enlisted = [] {
+void registerSolvers() {
   TPETRA_INSTANTIATE_LGN(PLINTHOS_ENLIST)
-  return true;
-}();
+}
+
+// Runs when the library is loaded, so that an application needs no call of its own.
+[[maybe_unused]] const bool is_registered_at_load = (registerSolvers(), true);
 
 }  // namespace Plinthos

@@ -14,7 +14,7 @@
 namespace plinthos {
 
 template <class Map>
-using LinearSolver = Trilinos::Details::LinearSolver<MultiVector<Map>, Operator<Map>, double>;
+using LinearSolver = Trilinos::Details::LinearSolver<MultiVector<Map>, TpetraOperator<Map>, double>;
 
 /// Solves to the tolerance. The interface has no status, so it throws where that is not reached.
 template <class Map>
@@ -26,8 +26,8 @@ class KrylovLinearSolver : public LinearSolver<Map> {
     manager_.setProblem(problem_);
   }
 
-  void setMatrix(const RCP<const Operator<Map>>& A) override { problem_->setOperator(A); }
-  RCP<const Operator<Map>> getMatrix() const override { return problem_->getOperator(); }
+  void setMatrix(const RCP<const TpetraOperator<Map>>& A) override { problem_->setOperator(A); }
+  RCP<const TpetraOperator<Map>> getMatrix() const override { return problem_->getOperator(); }
   void setParameters(const RCP<Teuchos::ParameterList>& params) override {
     manager_.setParameters(params);
   }
@@ -52,14 +52,14 @@ class KrylovLinearSolver : public LinearSolver<Map> {
 template <class Map>
 class CycleLinearSolver : public LinearSolver<Map> {
  public:
-  void setMatrix(const RCP<const Operator<Map>>& A) override {
+  void setMatrix(const RCP<const TpetraOperator<Map>>& A) override {
     const auto matrix = Teuchos::rcp_dynamic_cast<const RowMatrix<Map>>(A);
     if (matrix.is_null() && !A.is_null()) {
       throw InputError("multigrid needs the operator's entries: give a Tpetra::RowMatrix");
     }
     amg_.setMatrix(matrix);
   }
-  RCP<const Operator<Map>> getMatrix() const override { return amg_.getMatrix(); }
+  RCP<const TpetraOperator<Map>> getMatrix() const override { return amg_.getMatrix(); }
   void setParameters(const RCP<Teuchos::ParameterList>& params) override {
     if (!params.is_null()) amg_.setParameters(*params);
   }
@@ -73,10 +73,10 @@ class CycleLinearSolver : public LinearSolver<Map> {
 
 template <class Map>
 class LinearSolverFactory
-    : public Trilinos::Details::LinearSolverFactory<MultiVector<Map>, Operator<Map>, double> {
+    : public Trilinos::Details::LinearSolverFactory<MultiVector<Map>, TpetraOperator<Map>, double> {
  public:
   static void enlist() {
-    Trilinos::Details::registerLinearSolverFactory<MultiVector<Map>, Operator<Map>, double>(
+    Trilinos::Details::registerLinearSolverFactory<MultiVector<Map>, TpetraOperator<Map>, double>(
         "Plinthos", std::make_shared<LinearSolverFactory>());
   }
 

@@ -1,30 +1,20 @@
-// This rank's arrays of a Tpetra matrix, on the side that is asked for and without a copy where it
-// has such.
+// This rank's arrays of a Tpetra matrix, on the host or the device, and without a copy where it
+// can.
 #pragma once
 
 #include <any>
-#include <array>
 #include <future>
 #include <optional>
 #include <tuple>
 #include <vector>
 
 #include "Plinthos_BlockCrsOperator.hpp"
+#include "session/fingerprint.hpp"
 #include "trilinos/device_views.hpp"
-#include "trilinos/fingerprint.hpp"
+#include "trilinos/global_ids.hpp"
 #include "trilinos/local_blocks.hpp"
-#include "trilinos/numbering.hpp"
 
 namespace plinthos {
-
-struct Fingerprints {
-  std::uint64_t pattern = 0;
-  std::uint64_t values = 0;
-};
-
-inline std::shared_future<Fingerprints> known(const Fingerprints& fingerprints) {
-  return std::async(std::launch::deferred, [=] { return fingerprints; });
-}
 
 template <class Map>
 struct MatrixView {
@@ -39,7 +29,8 @@ struct MatrixView {
   /// The map of the scalar rows. Null for a BlockCrsMatrix, which does not keep one.
   RCP<const Map> point_rows;
   /// Where the matrix keeps its columns and values; null where these are our copies.
-  std::array<const void*, 2> addresses{};
+  const void* column_address = nullptr;
+  const void* value_address = nullptr;
   /// Keep the arrays alive, and so their addresses unique, whatever becomes of the matrix.
   /// Where Tpetra has two sides, only the offsets: the others last while the matrix keeps them.
   std::any arrays;
@@ -75,7 +66,7 @@ struct MatrixView {
         const auto& [offsets, columns] = std::tie(input.offsets, input.columns);
         const Size values = *device_blocks * input.block_size * input.block_size;
         return known(
-            {device_fingerprint<Map>(offsets.data, input.rows, offsets.is_wide) +
+            {input.block_size + device_fingerprint<Map>(offsets.data, input.rows, offsets.is_wide) +
                  3 * device_fingerprint<Map>(columns.data, *device_blocks, columns.is_wide),
              device_fingerprint<Map>(input.values, values, true)});
       }
@@ -87,13 +78,10 @@ struct MatrixView {
     });
   }
 
-  /// Whether the two have the very same maps and array of columns, whatever those hold.
-  bool shares_graph_with(const MatrixView& other) const {
-    const auto identity = [](const MatrixView& view) {
-      return std::tuple(view.block_rows.get(), view.block_columns.get(), view.block_domain.get(),
-                        view.block_range.get(), view.addresses[0], view.input.block_size);
-    };
-    return identity(*this) == identity(other);
+  /// The maps and the array of columns, for MatrixSource::graph.
+  std::vector<const void*> graph() const {
+    return {block_rows.get(), block_columns.get(), block_domain.get(), block_range.get(),
+            column_address};
   }
 };
 
@@ -113,38 +101,41 @@ MatrixView<Map> view_with_maps(const Source& source) {
 
 template <class Map, class Graph, class LocalGraph, class Values>
 MatrixView<Map> view_arrays(const Graph& graph, const LocalGraph& local, const Values& values,
-                            int block_size, Side side) {
+                            int block_size, Location location) {
   MatrixView<Map> view = view_with_maps<Map>(graph);
-  if (side == Side::device) view.device_blocks = static_cast<Size>(local.entries.extent(0));
+  if (location == Location::device) view.device_blocks = static_cast<Size>(local.entries.extent(0));
   view.input.block_size = block_size;
   view.input.offsets = local.row_map.data();
   view.input.columns = local.entries.data();
   view.input.values = values.data();
-  view.addresses = {local.entries.data(), values.data()};
+  view.column_address = local.entries.data();
+  view.value_address = values.data();
   view.arrays = local.row_map;
-  if constexpr (has_one_side<Map>) view.arrays = std::pair(local, values);
+  if constexpr (has_one_copy<Map>) view.arrays = std::pair(local, values);
   return view;
 }
 
 template <class Map>
-MatrixView<Map> view_scalars(const CrsMatrix<Map>& A, Side side) {
+MatrixView<Map> view_scalars(const CrsMatrix<Map>& A, Location location) {
   const auto& graph = *A.getCrsGraph();
-  if (side == Side::device) {
+  if (location == Location::device) {
     return view_arrays<Map>(graph, graph.getLocalGraphDevice(), A.getLocalMatrixDevice().values, 1,
-                            side);
+                            location);
   }
-  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getLocalMatrixHost().values, 1, side);
+  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getLocalMatrixHost().values, 1,
+                          location);
 }
 
 template <class Map>
-MatrixView<Map> view_blocks(const BlockCrsMatrix<Map>& A, Side side) {
+MatrixView<Map> view_blocks(const BlockCrsMatrix<Map>& A, Location location) {
   require_row_major_blocks<Map>();
   const auto& graph = A.getCrsGraph();
   const int size = A.getBlockSize();
-  if (side == Side::device) {
-    return view_arrays<Map>(graph, graph.getLocalGraphDevice(), A.getValuesDevice(), size, side);
+  if (location == Location::device) {
+    return view_arrays<Map>(graph, graph.getLocalGraphDevice(), A.getValuesDevice(), size,
+                            location);
   }
-  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getValuesHost(), size, side);
+  return view_arrays<Map>(graph, graph.getLocalGraphHost(), A.getValuesHost(), size, location);
 }
 
 template <class Map>
@@ -174,7 +165,8 @@ MatrixView<Map> view_operator(const BlockOperator& A) {
   view.is_numbered = true;
   view.block_rows = view.block_domain = view.block_range = A.getBlockRowMap();
   view.block_columns = A.getBlockColMap();
-  view.addresses = {view.input.columns.data, view.input.values};
+  view.column_address = view.input.columns.data;
+  view.value_address = view.input.values;
   view.arrays = blocks;
   return view;
 }
@@ -184,14 +176,14 @@ MatrixView<Map> view_operator(const BlockOperator& A) {
 /// Not collective: call it within Communicator::collectively. Only Tpetra's own matrices have
 /// arrays on the device.
 template <class Map>
-MatrixView<Map> view_of(const RowMatrix<Map>& A, Side side = Side::host) {
+MatrixView<Map> view_of(const RowMatrix<Map>& A, Location location = Location::host) {
   if (!A.isFillComplete()) throw InputError("the matrix is open for filling: call fillComplete");
   if (const auto* blocks = dynamic_cast<const BlockCrsMatrix<Map>*>(&A)) {
-    return detail::view_blocks<Map>(*blocks, side);
+    return detail::view_blocks<Map>(*blocks, location);
   }
   MatrixView<Map> view;
   if (const auto* scalars = dynamic_cast<const CrsMatrix<Map>*>(&A)) {
-    view = detail::view_scalars<Map>(*scalars, side);
+    view = detail::view_scalars<Map>(*scalars, location);
   } else if (const auto* own =
                  dynamic_cast<const TpetraClass<Plinthos::BlockCrsOperator, Map>*>(&A)) {
     view = detail::view_operator<Map>(*own);

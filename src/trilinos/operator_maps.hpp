@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "trilinos/array_input.hpp"
+#include "trilinos/global_ids.hpp"
 #include "trilinos/local_blocks.hpp"
-#include "trilinos/numbering.hpp"
 
 namespace plinthos {
 
@@ -57,7 +57,7 @@ RCP<const Map> column_map(const Communicator& comm, const LocalBlocks& blocks, c
   if (comm.size() == 1) return Teuchos::rcp(new Map(diagonal));
   std::vector<GlobalIndex> ids(local_size(diagonal));
   for (Index i = 0; i < local_size(diagonal); ++i) ids[i] = diagonal.getGlobalElement(i);
-  return map_of_ids<Map>(blocks.spread_to_columns(comm, std::move(ids), width),
+  return map_of_ids<Map>(blocks.ghost_plan.extend(comm, std::move(ids), width),
                          diagonal.getIndexBase(), diagonal.getComm());
 }
 

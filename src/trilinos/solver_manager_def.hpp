@@ -17,12 +17,12 @@ struct SolverManager<S, L, G, N>::State {
   std::string krylov_method;
   Teuchos::RCP<problem_type> problem;
   plinthos::Configuration configuration;
-  plinthos::Binding<Map> binding;
+  plinthos::TpetraSession<Map> tpetra;
   plinthos::SolveRecord record;
   int setups = 0;
 
   plinthos::SolveLog log() const {
-    return {binding.is_root() ? configuration.output.get() : nullptr, configuration.settings};
+    return {tpetra.is_root() ? configuration.output.get() : nullptr, configuration.settings};
   }
 
   /// Brings the engine up to date with the problem's operator.
@@ -37,14 +37,14 @@ struct SolverManager<S, L, G, N>::State {
           "the operator is matrix-free, and multigrid needs its entries: give a Tpetra::RowMatrix, "
           "or set a preconditioner on the Belos::LinearProblem");
     }
-    binding.start(A, settings.backend);
-    configuration.warn(binding.is_root());
-    if (matrix.is_null()) return binding.follow_matrix_free(A);
-    record.check_seconds = binding.follow(matrix, settings.storage, trusts_entries, [this] {
-      if (!needs_amg() || binding.has_preconditioner()) return;
-      binding.build_preconditioner(configuration, plinthos::Role::inside_solver);
+    tpetra.start(A, settings.backend);
+    configuration.warn(tpetra.is_root());
+    if (matrix.is_null()) return tpetra.follow_matrix_free(A);
+    record.check_seconds = tpetra.follow(matrix, settings.storage, trusts_entries, [this] {
+      if (!needs_amg() || tpetra.session().has_preconditioner()) return;
+      tpetra.build_preconditioner(configuration, plinthos::Role::inside_solver);
       ++setups;
-      log().hierarchy(binding.engine().setup_report());
+      log().hierarchy(tpetra.session().setup_report());
     });
   }
 
@@ -91,8 +91,8 @@ template <class S, class L, class G, class N>
 void SolverManager<S, L, G, N>::setParameters(const Teuchos::RCP<Teuchos::ParameterList>& params) {
   if (params.is_null()) return;
   plinthos::Configuration& current = state_->configuration;
-  state_->binding.configure(current,
-                            current.with(*params).with_krylov_method(state_->krylov_method));
+  state_->tpetra.configure(current,
+                           current.with(*params).with_krylov_method(state_->krylov_method));
 }
 
 template <class S, class L, class G, class N>
@@ -129,10 +129,10 @@ Belos::ReturnType SolverManager<S, L, G, N>::solve() {
   record.setup_seconds = preparing.seconds() - record.check_seconds;
 
   const plinthos::Timer solving(state_->configuration.timer_label, "solve");
-  record.columns = plinthos::solve_columns(state_->binding, problem,
+  record.columns = plinthos::solve_columns(state_->tpetra, problem,
                                            state_->configuration.settings.krylov, state_->log());
   record.solve_seconds = solving.seconds();
-  if (state_->needs_amg()) record.hierarchy = state_->binding.engine().setup_report();
+  if (state_->needs_amg()) record.hierarchy = state_->tpetra.session().setup_report();
   state_->log().times(record);
   return record.converged() ? Belos::Converged : Belos::Unconverged;
 }
@@ -189,7 +189,7 @@ std::string SolverManager<S, L, G, N>::description() const {
 template <class S, class L, class G, class N>
 void SolverManager<S, L, G, N>::describe(Teuchos::FancyOStream& out,
                                          Teuchos::EVerbosityLevel level) const {
-  if (level == Teuchos::VERB_NONE || !state_->binding.is_root()) return;
+  if (level == Teuchos::VERB_NONE || !state_->tpetra.is_root()) return;
   out << description() << '\n';
   if (level >= Teuchos::VERB_MEDIUM && !state_->record.columns.empty()) out << state_->record;
 }

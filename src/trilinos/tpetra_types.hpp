@@ -21,7 +21,7 @@ using TpetraClass = Class<double, typename Map::local_ordinal_type,
 template <class Map>
 using MultiVector = TpetraClass<Tpetra::MultiVector, Map>;
 template <class Map>
-using Operator = TpetraClass<Tpetra::Operator, Map>;
+using TpetraOperator = TpetraClass<Tpetra::Operator, Map>;
 template <class Map>
 using RowMatrix = TpetraClass<Tpetra::RowMatrix, Map>;
 template <class Map>

@@ -12,8 +12,9 @@ template <class Map>
 class TransferViews {
  public:
   /// Collective. `fine` is the matrix's row map.
-  TransferViews(const Communicator& comm, RCP<const Map> fine, const UserData<Map>& data, Side side)
-      : comm_(comm), side_(side) {
+  TransferViews(const Communicator& comm, RCP<const Map> fine, const UserData<Map>& data,
+                Location location)
+      : comm_(comm), location_(location) {
     const auto levels = comm.reduce(std::int64_t{data.prolongators.size()}, Reduction::max);
     for (int k = 0; k < levels; ++k) {
       const auto at = [k](const auto& all) { return k < all.size() ? all[k] : Teuchos::null; };
@@ -45,13 +46,13 @@ class TransferViews {
                             " does not have the row map of its level: build the hierarchy "
                             "for this matrix, and with MueLu's \"repartition: enable\" off"));
     }
-    comm_.collectively([&] { views_.push_back(view_of<Map>(matrix, side_)); });
+    comm_.collectively([&] { views_.push_back(view_of<Map>(matrix, location_)); });
     views_.back().number_columns(comm_, *columns);
     return views_.back().input;
   }
 
   const Communicator& comm_;
-  Side side_;
+  Location location_;
   std::vector<MatrixView<Map>> views_;
   std::vector<TransferInput> inputs_;
 };

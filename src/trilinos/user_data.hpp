@@ -53,10 +53,10 @@ struct UserData {
 
 /// Describes `vectors`, after replacing them by a copy if their columns are unevenly spaced.
 template <class Vectors>
-ColumnsInput columns_input(RCP<const Vectors>& vectors, Side side) {
+ColumnsInput columns_input(RCP<const Vectors>& vectors, Location location) {
   if (vectors.is_null() || vectors->getNumVectors() == 0) return {};
   if (!vectors->isConstantStride()) vectors = Teuchos::rcp(new Vectors(*vectors, Teuchos::Copy));
-  return {read_column(*vectors, 0, side), static_cast<Size>(vectors->getLocalLength()),
+  return {read_column(*vectors, 0, location), static_cast<Size>(vectors->getLocalLength()),
           static_cast<int>(vectors->getNumVectors()), static_cast<Size>(vectors->getStride())};
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "trilinos/device_views.hpp"
-#include "trilinos/numbering.hpp"
+#include "trilinos/global_ids.hpp"
 
 namespace plinthos {
 
@@ -74,11 +74,11 @@ struct VectorLayout {
 
 /// Whether a column of X overlaps one of Y. Not collective.
 template <class Vectors>
-bool share_a_column(const Vectors& X, const Vectors& Y, Side side) {
+bool share_a_column(const Vectors& X, const Vectors& Y, Location location) {
   std::vector<const double*> starts(X.getNumVectors());
-  for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = read_column(X, j, side);
+  for (std::size_t j = 0; j < starts.size(); ++j) starts[j] = read_column(X, j, location);
   for (std::size_t j = 0; j < Y.getNumVectors(); ++j) {
-    const double* y = read_column(Y, j, side);
+    const double* y = read_column(Y, j, location);
     const auto overlaps = [&](const double* x) {
       return std::less()(x, y + Y.getLocalLength()) && std::less()(y, x + X.getLocalLength());
     };
@@ -89,10 +89,10 @@ bool share_a_column(const Vectors& X, const Vectors& Y, Side side) {
 
 /// Calls work(inputs, results) with X and Y laid out for the engine. X and Y may overlap.
 template <class Map, class Work>
-void in_engine_layout(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
+void in_engine_layout(const Session& session, const MultiVector<Map>& X, const Route<Map>& from,
                       MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
-  const Side side = side_for<Map>(engine);
-  engine.communicator().collectively([&] {
+  const Location location = location_for<Map>(session);
+  session.communicator().collectively([&] {
     from.require_fit(X, "the input vector");
     to.require_fit(Y, "the result vector");
     if (X.getNumVectors() == Y.getNumVectors()) return;
@@ -101,19 +101,19 @@ void in_engine_layout(const Engine& engine, const MultiVector<Map>& X, const Rou
   });
   MultiVector<Map> inputs = from.inward(X);
   MultiVector<Map> results = to.inward(Y);
-  if (share_a_column(inputs, results, side)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
+  if (share_a_column(inputs, results, location)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);
   work(inputs, results);
   to.outward(results, Y);
 }
 
 /// The same, with work(x, y) for each column, on the engine's side.
 template <class Map, class Work>
-void for_each_column(const Engine& engine, const MultiVector<Map>& X, const Route<Map>& from,
+void for_each_column(const Session& session, const MultiVector<Map>& X, const Route<Map>& from,
                      MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
-  const Side side = side_for<Map>(engine);
-  in_engine_layout(engine, X, from, Y, to, [&](const auto& inputs, auto& results) {
+  const Location location = location_for<Map>(session);
+  in_engine_layout(session, X, from, Y, to, [&](const auto& inputs, auto& results) {
     for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
-      work(read_column(inputs, j, side), write_column(results, j, side));
+      work(read_column(inputs, j, location), write_column(results, j, location));
     }
   });
 }

@@ -76,7 +76,7 @@ TEST_F(Life, ARefusedCallChangesNoVectorAndAHugeMatrixIsRefusedAtOnce) {
   const int offsets[] = {0, INT_MAX};
   const double one = 1;
   expect_error(AMGX_matrix_upload_all(A, 1, INT_MAX, 1, 1, offsets, offsets, &one, &one),
-               AMGX_RC_BAD_PARAMETERS, "the limit of 2147483647 blocks");
+               AMGX_RC_BAD_PARAMETERS, "the limit of 2147483646 blocks");
 }
 
 TEST_F(Life, OneCycleHandsOnANanAndKeepsNoTrace) {

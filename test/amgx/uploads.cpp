@@ -96,6 +96,28 @@ class Uploads : public Program {
       krylov("FGMRES", "s:norm=LMAX, s:use_scalar_norm=0, s:tolerance=1e-10,");
 };
 
+TEST_F(Uploads, AreSolvedToTheTolerancesAsTheConfigurationNowHasThem) {
+  deal(1, true);
+  for (const auto& [rule, key] :
+       {std::pair("RELATIVE_INI", "tolerance"), {"COMBINED_REL_INI_ABS", "alt_rel_tolerance"}}) {
+    start(krylov("FGMRES", text("s:tolerance=1e-30, s:convergence=", rule, ", s:", key, "=1e-2")));
+    EXPECT_OK(upload_by_owners(own_rows()));
+    const Values mine = own_part(whole.rhs);
+    EXPECT_OK(AMGX_vector_upload(b, static_cast<int>(mine.size()) / size, size, mine.data()));
+    EXPECT_OK(AMGX_solver_setup(solver, A));
+    for (const double tolerance : {1e-9, 1e-3, 1e-6}) {
+      // Like AMGX, a solver that exists takes no notice of the other keys.
+      const std::string more = text("config_version=2, s:max_iters=1, s:", key, '=', tolerance);
+      EXPECT_OK(AMGX_config_add_parameters(&config, more.c_str()));
+      const Values part = solve_from_zero();
+      const std::vector<double> all = world.all_gather(std::vector(part.begin(), part.end()));
+      EXPECT_EQ(status(), AMGX_SOLVE_SUCCESS);
+      EXPECT_LE(relative_residual(whole, {all.begin(), all.end()}), tolerance) << key;
+      EXPECT_GT(history(iterations() - 1) / history(0), tolerance) << key;
+    }
+  }
+}
+
 TEST_F(Uploads, ByOwnersInEveryLayout) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     SCOPED_TRACE(seed);

@@ -263,6 +263,45 @@ TEST_P(Commands, StartFromTheGuessInAnAmgxFile) {
   EXPECT_EQ(report().at("iterations").get<int>(), 0);
 }
 
+TEST_P(Commands, SolveTheSystemsThatPetscWrote) {
+  PLINTHOS_NEEDS_DATA();
+  const std::string stored = data_folder() + "/stored/petsc_";
+  const std::string solve_stored = solve + "--matrix=" + stored;
+  for (const auto& [rest, note] : std::vector<std::pair<std::string, std::string>>{
+           {"aij.bin --coordinates=" + stored + "coords.bin", ""},
+           {"aij.bin --nullspace=" + stored + "modes_vecs.bin", ""},
+           {"aij.bin --nullspace=" + stored + "modes_mat.bin", ""},
+           {"sbaij.bin --triangle=symmetric", ""},
+           {"AAb.bin", "not read: a 432 x 432 Mat"},
+           {"AIb.bin", "not read: an IS of"}}) {
+    expect_exit(0, solve_stored + rest);
+    const Values x = solution();
+    ASSERT_EQ(x.size(), 432) << rest;
+    for (std::size_t i = 0; i < x.size(); ++i) ASSERT_NEAR(x[i], i % 7 + 1, 1e-5) << rest;
+    if (note.empty()) continue;
+    expect_printed_once(note);
+    EXPECT_NE(report().at("notes").dump().find(note), std::string::npos);
+  }
+  expect_exit(2, solve_stored + "sbaij.bin");
+  expect_printed_once("--triangle=symmetric");
+  expect_exit(0, solve_stored + "ns-real-int32-float64");
+}
+
+TEST_P(Commands, TakeTheBlockSizeFromTheCoordinates) {
+  // Split evenly by rows, three ranks would part the unknowns of a node.
+  constexpr int nodes = 200;
+  save("A.mtx", second_differences(2 * nodes));
+  std::string points = text("%%MatrixMarket matrix array real general\n", nodes, " 2\n");
+  for (int k = 0; k < 2 * nodes; ++k) points += text(k < nodes ? k : k % 3, '\n');
+  save("xy.mtx", points);
+  expect_exit(0, solve + "--matrix=A.mtx --coordinates=xy.mtx");
+  EXPECT_EQ(report().at("hierarchy").at(0).at("block_size").get<int>(), 2);
+  const Values x = solution();
+  expect_exit(0, solve + "--matrix=A.mtx --coordinates=xy.mtx --block-size=2");
+  EXPECT_EQ(solution(), x);
+  EXPECT_NEAR(x.at(0), nodes, 1e-3);  // x[i] = (i + 1)(n − i)/2
+}
+
 TEST_P(Commands, BenchmarkGoesOnAfterAFailure) {
   save("A.mtx", second_differences(300));
   save("short.xml", parameter_list("Maximum Iterations", "int", "1"));

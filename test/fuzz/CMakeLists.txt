@@ -17,7 +17,8 @@ file(GLOB io CONFIGURE_DEPENDS ${src}/io/*.cpp)
 file(GLOB models CONFIGURE_DEPENDS ${src}/gallery/*.cpp)
 add_library(parsers STATIC ${io} ${src}/comm/communicator.cpp ${src}/comm/environment.cpp
                            ${src}/exec/error.cpp ${src}/exec/gpu.cpp ${src}/exec/threads.cpp
-                           ${src}/solver/option_row.cpp ${src}/sparse/host_matrix.cpp)
+                           ${src}/session/reblocking.cpp ${src}/solver/option_row.cpp
+                           ${src}/sparse/host_matrix.cpp)
 target_link_libraries(parsers PUBLIC MPI::MPI_CXX nlohmann_json::nlohmann_json)
 # Tracing the search for the nearest key would take most of the time.
 set_source_files_properties(${src}/solver/option_row.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer)

@@ -6,7 +6,7 @@ void plinthos::fuzz::take(std::string_view input) {
   check_reader(path, [](const std::string& matrix, const io::Reading& reading) {
     return io::read_system({matrix, "", "", ""}, reading.node_size, reading.rank, reading.ranks);
   });
-  System second_of_two;
+  io::StoredSystem second_of_two;
   second_of_two.matrix = {1, 2, 1, {0, 0}, {}, {}};
   for (const io::SystemFiles& files : {io::SystemFiles{"", path, "", ""}, {"", "", path, path}}) {
     const auto rows = unless_refused(path, [&] {

@@ -28,10 +28,11 @@ struct Meaning {
   Values guess;
 };
 
-Meaning meaning(const std::string& file, int ranks = 1, const std::string& rhs = "") {
+Meaning meaning(const std::string& file, int ranks = 1, const std::string& rhs = "",
+                io::Triangle triangle = io::Triangle::unknown) {
   Meaning all;
   for (int rank = 0; rank < ranks; ++rank) {
-    const io::StoredSystem part = io::read_system({file, rhs, "", ""}, 1, rank, ranks);
+    const io::StoredSystem part = io::read_system({file, rhs, "", "", triangle}, 1, rank, ranks);
     Values powers(part.matrix.global_rows * part.matrix.block_size);
     for (std::size_t k = 0; k < powers.size(); ++k) powers[k] = k % 4 == 0 ? 1 : 10 * powers[k - 1];
     const Values product = multiply(part.matrix, powers.data());
@@ -96,8 +97,76 @@ TEST_F(OtherFormats, PetscHasSideFiles) {
   const Meaning read = meaning(file, 3, save("b", petsc_vector<int>({4, 3, 2, 1})));
   EXPECT_EQ(read.product, (Values{3219, 5481, 742, 6053}));
   EXPECT_EQ(read.rhs, (Values{4, 3, 2, 1}));
-  EXPECT_TRUE(refuses([&] { meaning(file, 1, save("b", petsc_vector<int>({1}))); }, "must have 4"));
-  EXPECT_TRUE(refuses([&] { meaning(path("b")); }, "starts with a vector"));
+  EXPECT_TRUE(
+      refuses([&] { meaning(file, 1, save("b", petsc_vector<int>({1}))); }, "must be 4 x 1"));
+  EXPECT_TRUE(
+      refuses([&] { meaning(path("b")); }, "holds no matrix, and starts with a Vec of 1 rows"));
+}
+
+TEST_F(OtherFormats, PetscsUpperTriangleMeansWhatTheUserSays) {
+  // As SBAIJ with blocks of 2, whose diagonal blocks are whole.
+  const std::string file = save(
+      "A",
+      bytes_of<int>({1211216, 4, 4, 12, 4, 4, 2, 2, 0, 1, 2, 3, 0, 1, 2, 3, 2, 3, 2, 3}, true) +
+          bytes_of<double>({9, 1, 2, 3, 1, 8, 4, 5, 7, 0, 0, 6}, true));
+  for (const char* info : {"-matload_block_size 2", ""}) {
+    save("A.info", info);
+    for (const int ranks : {1, 3}) {
+      EXPECT_TRUE(refuses([&] { meaning(file, ranks); }, "--triangle=symmetric"));
+      EXPECT_EQ(meaning(file, ranks, "", io::Triangle::symmetric).product,
+                (Values{3219, 5481, 742, 6053}));
+      EXPECT_EQ(meaning(file, ranks, "", io::Triangle::general).product,
+                (Values{3219, 5481, 700, 6000}));
+    }
+  }
+  EXPECT_EQ(meaning(save("whole", petsc_system<int>()), 1, "", io::Triangle::symmetric).product,
+            (Values{3219, 5481, 742, 6053}));
+}
+
+TEST_F(OtherFormats, PetscsOtherObjectsArePassedOverAndNamed) {
+  const std::string b = petsc_vector<int>({5, 6, 7, 8});
+  const std::string A = petsc_system<int>().substr(0, petsc_system<int>().size() - 2 * b.size());
+  const std::string index_set = bytes_of<int>({1211218, 2, 0, 1}, true);
+  const std::string file = save("A", index_set + A + A + index_set + b + petsc_vector<int>({1}));
+  for (const int ranks : {1, 3}) EXPECT_EQ(meaning(file, ranks).rhs, (Values{5, 6, 7, 8}));
+  EXPECT_EQ(io::read_system({file, "", "", ""}).notes,
+            std::vector{file + " also holds what was not read: an IS of 2 indices, a 4 x 4 Mat, an "
+                               "IS of 2 indices, a Vec of 1 rows"});
+
+  const std::string bag = bytes_of<int>({1211219, 0}, true);
+  const std::vector<std::string> notes =
+      io::read_system({save("A", A + bag + b), "", "", ""}).notes;
+  ASSERT_EQ(notes.size(), 2);
+  EXPECT_EQ(notes[1], "no b was read, so it is all ones");
+}
+
+TEST_F(OtherFormats, PetscsVectorsComeAsVecsOrAsAMat) {
+  const std::string A = save("A", petsc_system<int>());
+  const std::string by_rows = bytes_of<double>({1, 5, 2, 6, 3, 7, 4, 8}, true);
+  for (const std::string& bytes :
+       {petsc_vector<int>({1, 2, 3, 4}) + petsc_vector<int>({5, 6, 7, 8}),
+        bytes_of<int>({1211216, 4, 2, -1}, true) + by_rows,
+        bytes_of<int>({1211216, 4, 2, 8, 2, 2, 2, 2, 0, 1, 0, 1, 0, 1, 0, 1}, true) + by_rows}) {
+    const io::SystemFiles files{A, "", "", save("modes", bytes)};
+    EXPECT_EQ(io::read_system(files).nullspace.values, (Values{1, 2, 3, 4, 5, 6, 7, 8}));
+    EXPECT_EQ(io::read_system(files, 1, 1, 3).nullspace.values, (Values{3, 7}));
+  }
+  const io::SystemFiles files{A, "", save("xy", petsc_vector<int>({1, 5, 2, 6})), ""};
+  EXPECT_EQ(io::read_system(files, 2).coordinates.values, (Values{1, 2, 5, 6}));
+  save("xy.info", "-vecload_block_size 2\n");
+  EXPECT_EQ(io::read_system(files, std::nullopt, 1, 3).coordinates.values, (Values{2, 6}));
+}
+
+TEST_F(OtherFormats, ThatPetscWroteHoldItsVectors) {
+  PLINTHOS_NEEDS_DATA();
+  const std::string stored = data_folder() + "/stored/petsc_";
+  const io::StoredSystem vecs =
+      io::read_system({stored + "aij.bin", "", stored + "coords.bin", stored + "modes_vecs.bin"});
+  EXPECT_EQ(vecs.coordinates.columns, 2);
+  EXPECT_EQ(vecs.nullspace.columns, 3);
+  EXPECT_EQ(
+      io::read_system({stored + "aij.bin", "", "", stored + "modes_mat.bin"}).nullspace.values,
+      vecs.nullspace.values);
 }
 
 TEST_F(OtherFormats, AreRefusedWithTheCause) {

@@ -192,7 +192,10 @@ TEST_F(Reading, CoordinatesAreSplitByNodeAndModesByUnknown) {
   EXPECT_EQ(second.coordinates.values, (Values{2, 20}));
   EXPECT_EQ(second.nullspace.values, (Values{3, 4, 7, 8}));
   EXPECT_EQ(io::read_system(files, 2, 2, 3).nullspace.columns, 2) << "also on an empty rank";
-  EXPECT_TRUE(refuses([&] { io::read_system(files); }, "with a block size of 1"));
+  EXPECT_TRUE(refuses([&] { io::read_system(files, 1); }, "with a block size of 1"));
+  const System counted = io::read_system(files, std::nullopt, 1, 2);
+  EXPECT_EQ(counted.coordinates.values, second.coordinates.values) << "they tell the block size";
+  EXPECT_EQ(io::read_system(files, std::nullopt, 0, 3).matrix.rows(), 2) << "no node is split";
 }
 
 // The expected figures are Σ i·√j·|aᵢⱼ + 1| over the nonzeros, from SciPy's reader.

@@ -26,7 +26,7 @@ endif()
 
 # Every public header compiles, and Plinthos hides none of Trilinos's components.
 find_package(Trilinos REQUIRED COMPONENTS MueLu Stratimikos)
-set(public ${CMAKE_CURRENT_SOURCE_DIR}/../../src/trilinos)
+set(public ${CMAKE_CURRENT_SOURCE_DIR}/../../src/trilinos/include)
 file(GLOB headers RELATIVE ${public} ${public}/Plinthos_*.hpp)
 list(TRANSFORM headers REPLACE "(.+)" "#include <\\1>\n")
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp ${headers}

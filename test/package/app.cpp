@@ -8,6 +8,10 @@
 
 #include <iostream>
 
+#if __has_include("exec/error.hpp") || __has_include("io/words.hpp") || __has_include("timer.hpp")
+#error "Plinthos's own folders are on the application's include path"
+#endif
+
 using MV = Tpetra::MultiVector<double>;
 using OP = Tpetra::Operator<double>;
 using Teuchos::rcp;

@@ -1,4 +1,4 @@
-plinthos_test(parameters SOURCES parameters.cpp fingerprint.cpp)
+plinthos_test(parameters SOURCES parameters.cpp)
 target_link_libraries(test_parameters PRIVATE plinthos_driver)
 target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
 
@@ -13,8 +13,18 @@ foreach(program trilinos trilinos_ranks trilinos_maps)
   target_link_libraries(test_${program} PRIVATE trilinos_models)
 endforeach()
 
+# The library's objects with a list of Belos's factories of their own, as under a static Trilinos.
+add_library(registration OBJECT registration.cpp)
+target_link_libraries(registration PRIVATE plinthos plinthos_test_support plinthos_warnings)
+target_compile_options(registration PRIVATE -O0)
+plinthos_test(registration SOURCES $<TARGET_OBJECTS:plinthos> $<TARGET_OBJECTS:registration> RANKS 1 3)
+target_link_libraries(test_registration PRIVATE ${Trilinos_LIBRARIES})
+file(CONFIGURE OUTPUT own_registry.map CONTENT "{ local: *SolverFactoryParent*factories_*; };")
+target_link_options(test_registration PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/own_registry.map)
+
 add_executable(entry_point_times EXCLUDE_FROM_ALL entry_point_times.cpp)
-target_link_libraries(entry_point_times PRIVATE plinthos plinthos_warnings)
+target_link_libraries(entry_point_times PRIVATE plinthos plinthos_core plinthos_warnings)
 
 foreach(package MueLu Stratimikos)
   if(${package}_FOUND)
@@ -33,7 +43,7 @@ foreach(target test_parameters trilinos_models test_trilinos test_trilinos_ranks
 endforeach()
 
 add_executable(write_parameter_docs EXCLUDE_FROM_ALL write_parameter_docs.cpp)
-target_link_libraries(write_parameter_docs PRIVATE plinthos)
+target_link_libraries(write_parameter_docs PRIVATE plinthos plinthos_core)
 add_custom_target(parameter_docs
                   COMMAND write_parameter_docs > ${PROJECT_SOURCE_DIR}/docs/parameters.md)
 

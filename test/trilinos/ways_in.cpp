@@ -140,7 +140,7 @@ TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.arrays.numRows = -1; }, "negative"));
   EXPECT_TRUE(refused(
-      ranges, [](Own& own) { own.arrays.numBlocks = GO{1} << 31; }, "at most 2147483647 blocks"));
+      ranges, [](Own& own) { own.arrays.numBlocks = GO{1} << 31; }, "limit of 2147483646 blocks"));
   EXPECT_TRUE(refused(
       ranges, [](Own& own) { own.arrays.blockSize = 50000; }, "block size"));
   EXPECT_TRUE(refused(
@@ -151,7 +151,7 @@ TEST(Arrays, AMistakeOnOneRankIsTheSameErrorOnAll) {
         own.columns.resize(2 * own.columns.size());
         own.arrays.columns = reinterpret_cast<const std::int64_t*>(own.columns.data());
       },
-      "width of their integers"));
+      "32-bit integers given as 64-bit ones"));
   EXPECT_TRUE(refused(
       Spread::cyclic, [](Own& own) { own.ownership[5] = 9; }, "row 5 to rank 9"));
   EXPECT_TRUE(refused(

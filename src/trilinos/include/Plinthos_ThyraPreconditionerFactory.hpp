@@ -7,7 +7,7 @@
 #include <string>
 
 #include "Plinthos_AmgPreconditioner.hpp"
-#include "trilinos/thyra_factory.hpp"
+#include "Plinthos_ThyraFactory.hpp"
 
 namespace Plinthos {
 
@@ -16,8 +16,7 @@ namespace Plinthos {
 template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
           class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
 class ThyraPreconditionerFactory
-    : public plinthos::ThyraFactory<Thyra::PreconditionerFactoryBase<Scalar>, Scalar, LO, GO,
-                                    Node> {
+    : public Details::ThyraFactory<Thyra::PreconditionerFactoryBase<Scalar>, Scalar, LO, GO, Node> {
  public:
   using source_type = Thyra::LinearOpSourceBase<Scalar>;
   using amg_type = AmgPreconditioner<Scalar, LO, GO, Node>;

@@ -1,4 +1,4 @@
-#include "trilinos/fingerprint.hpp"
+#include "session/fingerprint.hpp"
 
 #include <random>
 #include <set>

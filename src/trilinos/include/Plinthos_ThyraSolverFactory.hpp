@@ -5,8 +5,8 @@
 
 #include <string>
 
+#include "Plinthos_ThyraFactory.hpp"
 #include "Plinthos_ThyraSolver.hpp"
-#include "trilinos/thyra_factory.hpp"
 
 namespace Plinthos {
 
@@ -14,9 +14,8 @@ namespace Plinthos {
 /// that is initialised again reuses what `reuse: type` allows.
 template <class Scalar = double, class LO = Tpetra::Map<>::local_ordinal_type,
           class GO = Tpetra::Map<>::global_ordinal_type, class Node = Tpetra::Map<>::node_type>
-class ThyraSolverFactory
-    : public plinthos::ThyraFactory<Thyra::LinearOpWithSolveFactoryBase<Scalar>, Scalar, LO, GO,
-                                    Node> {
+class ThyraSolverFactory : public Details::ThyraFactory<Thyra::LinearOpWithSolveFactoryBase<Scalar>,
+                                                        Scalar, LO, GO, Node> {
  public:
   using solver_type = ThyraSolver<Scalar, LO, GO, Node>;
   using source_type = Thyra::LinearOpSourceBase<Scalar>;

@@ -9,7 +9,7 @@
 
 namespace plinthos::amgx {
 
-struct Numbering {
+struct RowLayout {
   bool is_distributed = false;
   GlobalIndex first_row = 0;
   GlobalIndex global_rows = 0;
@@ -37,14 +37,14 @@ struct HaloMaps {
 
 // All that follow are collective, and fail on every rank alike.
 
-Numbering consecutive(const Communicator& ranks, int rows);
+RowLayout consecutive(const Communicator& ranks, int rows);
 /// For global columns.
-Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_rows,
+RowLayout distributed(const Communicator& ranks, int rows, GlobalIndex global_rows,
                       const Distribution& distribution);
 /// For local columns.
-Numbering mapped(const Communicator& ranks, int rows, const HaloMaps& maps);
+RowLayout mapped(const Communicator& ranks, int rows, const HaloMaps& maps);
 
 /// Gives the matrix local columns, with other ranks' after its own, and returns their maps.
-HaloMaps localize(const Communicator& ranks, const Numbering& numbering, HostMatrix& matrix);
+HaloMaps localize_columns(const Communicator& ranks, const RowLayout& layout, HostMatrix& matrix);
 
 }  // namespace plinthos::amgx

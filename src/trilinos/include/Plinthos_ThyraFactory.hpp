@@ -7,11 +7,11 @@
 #include <Thyra_TpetraThyraWrappers.hpp>
 #include <Tpetra_RowMatrix.hpp>
 
-#include "exec/error.hpp"
-#include "trilinos/configuration.hpp"
-#include "trilinos/parameters.hpp"
+#include <utility>
 
-namespace plinthos {
+#include "Plinthos_Details.hpp"
+
+namespace Plinthos::Details {
 
 /// `Base` is one of Thyra's kinds of factory.
 template <class Base, class Scalar, class LO, class GO, class Node>
@@ -30,9 +30,7 @@ class ThyraFactory : public Base {
       Teuchos::readVerboseObjectSublist(&own, this);
       own.remove(verbose_object);
     }
-    own = as_solver_list(own);
-    Configuration().with(own);
-    parameters_ = own;
+    parameters_ = checkedSolverList(own);
     given_ = list;
   }
   Teuchos::RCP<Teuchos::ParameterList> getNonconstParameterList() override { return given_; }
@@ -42,7 +40,7 @@ class ThyraFactory : public Base {
   }
   Teuchos::RCP<const Teuchos::ParameterList> getValidParameters() const override {
     static const auto valid = [] {
-      const auto list = Teuchos::parameterList(valid_parameters());
+      const auto list = Teuchos::parameterList(validParameters());
       Teuchos::setupVerboseObjectSublist(list.get());
       return list;
     }();
@@ -53,14 +51,14 @@ class ThyraFactory : public Base {
   static Teuchos::RCP<const row_matrix_type> matrix_of(
       const Thyra::LinearOpSourceBase<Scalar>& source) {
     if (const auto matrix = find_matrix(source); !matrix.is_null()) return matrix;
-    throw InputError(text("Plinthos needs a Thyra::TpetraLinearOp that holds a Tpetra::RowMatrix, ",
-                          "but was given ", source.getOp()->description()));
+    refuse("Plinthos needs a Thyra::TpetraLinearOp that holds a Tpetra::RowMatrix, but was given " +
+           source.getOp()->description());
   }
 
   /// With `fills_in`, every key, so that nothing lingers of the list that an object had before.
   Teuchos::ParameterList parameters(bool fills_in) const {
     if (!fills_in) return parameters_;
-    return Teuchos::ParameterList(valid_parameters()).setParameters(parameters_);
+    return Teuchos::ParameterList(validParameters()).setParameters(parameters_);
   }
 
  private:
@@ -78,4 +76,4 @@ class ThyraFactory : public Base {
   Teuchos::ParameterList parameters_;
 };
 
-}  // namespace plinthos
+}  // namespace Plinthos::Details

@@ -5,10 +5,11 @@
 #include <Thyra_LinearOpWithSolveBase.hpp>
 #include <Thyra_TpetraThyraWrappers.hpp>
 
+#include <sstream>
 #include <string>
 
+#include "Plinthos_Details.hpp"
 #include "Plinthos_SolverManager.hpp"
-#include "exec/error.hpp"
 
 namespace Plinthos {
 
@@ -80,7 +81,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     using Extraction = Thyra::TpetraOperatorVectorExtraction<Scalar, LO, GO, Node>;
     forward();
     if (!solveSupportsNewImpl(mode, criteria)) {
-      throw plinthos::InputError(
+      Details::refuse(
           "Plinthos solves without transposition, until the residual's 2-norm is small against "
           "that of b, of the first residual, or 1: change the solve criteria");
     }
@@ -102,7 +103,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
 
  private:
   Teuchos::RCP<const Thyra::LinearOpBase<Scalar>> forward() const {
-    if (source_.is_null()) throw plinthos::InputError("there is no matrix: call initializeOp");
+    if (source_.is_null()) Details::refuse("there is no matrix: call initializeOp");
     return source_->getOp();
   }
 
@@ -135,8 +136,10 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     status.solveStatus =
         converged ? Thyra::SOLVE_STATUS_CONVERGED : Thyra::SOLVE_STATUS_UNCONVERGED;
     status.achievedTol = manager_.achievedTol();
-    status.message = plinthos::text("Plinthos reached ", status.achievedTol, " in ",
-                                    manager_.getNumIters(), " iterations");
+    std::ostringstream message;
+    message << "Plinthos reached " << status.achievedTol << " in " << manager_.getNumIters()
+            << " iterations";
+    status.message = message.str();
     // NOX and Tempus read these.
     status.extraParameters = Teuchos::parameterList();
     status.extraParameters->set("Iteration Count", manager_.getNumIters());

@@ -1,14 +1,10 @@
-// Other arrangements of a matrix in host memory.
+// Gathering the ranks' parts of a matrix or an array in host memory.
 #pragma once
 
 #include "comm/communicator.hpp"
 #include "sparse/host_matrix.hpp"
 
 namespace plinthos::io {
-
-/// The same rows in blocks of `size`, a multiple of their own, with ascending columns and with
-/// duplicates summed. The rows must start and end at the edges of such blocks.
-HostMatrix in_blocks(const HostMatrix& matrix, int size);
 
 /// Collective: every rank's part on rank 0, and nothing on the others.
 HostMatrix gather(HostMatrix matrix, const Communicator& comm);

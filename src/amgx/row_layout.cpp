@@ -1,24 +1,24 @@
-#include "amgx/numbering.hpp"
+#include "amgx/row_layout.hpp"
 
 #include <algorithm>
 #include <numeric>
 
-#include "comm/partition.hpp"
+#include "comm/ghost_plan.hpp"
 
 namespace plinthos::amgx {
 namespace {
 
 /// Runs `complete` on the consecutive numbering.
-Numbering number(const Communicator& ranks, int rows,
-                 const std::function<void(const Partition&, Numbering&)>& complete) {
-  Numbering numbering;
+RowLayout number(const Communicator& ranks, int rows,
+                 const std::function<void(const Partition&, RowLayout&)>& complete) {
+  RowLayout layout;
   ranks.collectively([&] {
     if (rows < 0) throw InputError(text("the matrix has ", rows, " rows"));
     const Partition partition(ranks, rows);
-    numbering = {ranks.size() > 1, partition.first(), partition.total(), {}};
-    complete(partition, numbering);
+    layout = {ranks.size() > 1, partition.first(), partition.total(), {}};
+    complete(partition, layout);
   });
-  return numbering;
+  return layout;
 }
 
 void check_offsets(const Partition& partition, const Distribution& distribution) {
@@ -75,7 +75,7 @@ std::vector<GlobalIndex> ids_by_maps(const Partition& partition, const HaloMaps&
 
 }  // namespace
 
-std::vector<GlobalIndex> Numbering::own_columns(int rows) const {
+std::vector<GlobalIndex> RowLayout::own_columns(int rows) const {
   std::vector<GlobalIndex> own(rows);
   std::iota(own.begin(), own.end(), first_row);
   for (std::size_t column = 0; column < ids.size(); ++column) {
@@ -85,13 +85,13 @@ std::vector<GlobalIndex> Numbering::own_columns(int rows) const {
   return own;
 }
 
-Numbering consecutive(const Communicator& ranks, int rows) {
-  return number(ranks, rows, [](const Partition&, Numbering&) {});
+RowLayout consecutive(const Communicator& ranks, int rows) {
+  return number(ranks, rows, [](const Partition&, RowLayout&) {});
 }
 
-Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_rows,
+RowLayout distributed(const Communicator& ranks, int rows, GlobalIndex global_rows,
                       const Distribution& distribution) {
-  return number(ranks, rows, [&](const Partition& partition, Numbering& numbering) {
+  return number(ranks, rows, [&](const Partition& partition, RowLayout& layout) {
     if (global_rows != partition.total()) {
       throw InputError(text("the matrix is said to have ", global_rows,
                             " rows, but the ranks' add up to ", partition.total()));
@@ -99,42 +99,34 @@ Numbering distributed(const Communicator& ranks, int rows, GlobalIndex global_ro
     if (distribution.data == nullptr) return;
     if (distribution.form == AMGX_DIST_PARTITION_OFFSETS)
       return check_offsets(partition, distribution);
-    numbering.ids = ids_by_owner(partition, static_cast<const int*>(distribution.data));
+    layout.ids = ids_by_owner(partition, static_cast<const int*>(distribution.data));
   });
 }
 
-Numbering mapped(const Communicator& ranks, int rows, const HaloMaps& maps) {
-  return number(ranks, rows, [&](const Partition& partition, Numbering& numbering) {
-    numbering.ids = ids_by_maps(partition, maps);
-    numbering.has_local_columns = true;
+RowLayout mapped(const Communicator& ranks, int rows, const HaloMaps& maps) {
+  return number(ranks, rows, [&](const Partition& partition, RowLayout& layout) {
+    layout.ids = ids_by_maps(partition, maps);
+    layout.has_local_columns = true;
   });
 }
 
-HaloMaps localize(const Communicator& ranks, const Numbering& numbering, HostMatrix& matrix) {
+HaloMaps localize_columns(const Communicator& ranks, const RowLayout& layout, HostMatrix& matrix) {
   HaloMaps maps;
   ranks.collectively([&] {
-    const Partition partition(ranks, matrix.rows());
-    std::vector<GlobalIndex> ghosts;
-    for (GlobalIndex& column : matrix.columns) {
-      if (!numbering.ids.empty()) column = numbering.ids[column];
-      if (!partition.owns(column)) ghosts.push_back(column);
+    if (!layout.ids.empty()) {
+      for (GlobalIndex& column : matrix.columns) column = layout.ids[column];
     }
-    std::sort(ghosts.begin(), ghosts.end());
-    ghosts.erase(std::unique(ghosts.begin(), ghosts.end()), ghosts.end());
-    const auto local = [&](GlobalIndex column) {
-      if (partition.owns(column)) return static_cast<int>(column - partition.first());
-      const auto place = std::lower_bound(ghosts.begin(), ghosts.end(), column);
-      return matrix.rows() + static_cast<int>(place - ghosts.begin());
-    };
-    for (GlobalIndex& column : matrix.columns) column = local(column);
-    std::vector<std::vector<int>> wanted(ranks.size());
+    const GhostPlan plan(Partition(ranks, matrix.rows()),
+                         {matrix.columns.begin(), matrix.columns.end()});
+    for (GlobalIndex& column : matrix.columns) column = plan.local(column);
+    maps.sends.resize(ranks.size());
     maps.receives.resize(ranks.size());
-    for (const GlobalIndex ghost : ghosts) {
-      const int owner = partition.owner(ghost);
-      wanted[owner].push_back(static_cast<int>(ghost - partition.start(owner)));
-      maps.receives[owner].push_back(local(ghost));
+    for (const auto& [rank, begin, count] : plan.readers)
+      maps.sends[rank].assign(plan.sent.begin() + begin, plan.sent.begin() + begin + count);
+    for (const auto& [rank, begin, count] : plan.owners) {
+      maps.receives[rank].resize(count);
+      std::iota(maps.receives[rank].begin(), maps.receives[rank].end(), plan.owned + begin);
     }
-    maps.sends = ranks.deliver(std::move(wanted));
   });
   return maps;
 }

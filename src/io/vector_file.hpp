@@ -1,0 +1,28 @@
+// A file of one or more vectors, in Matrix Market's form or PETSc's.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/matrix_market.hpp"
+
+namespace plinthos::io {
+
+class VectorFile {
+ public:
+  /// Reads the header.
+  explicit VectorFile(const std::string& path);
+
+  /// The rows that it has, if it holds coordinates.
+  GlobalIndex point_count() const;
+  /// The `wanted` rows. It can be called once, and adds a note for what it leaves unread.
+  HostColumns read(const VectorShape& shape, const RowRange& wanted,
+                   std::vector<std::string>& notes);
+
+ private:
+  std::string path_;
+  std::optional<MatrixMarketReader> text_;  ///< empty for PETSc's; kept, as a pipe opens only once
+};
+
+}  // namespace plinthos::io
