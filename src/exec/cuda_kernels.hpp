@@ -198,7 +198,7 @@ template <class... Parameters>
 void launch(const Exec& exec, const char* name, void (*kernel)(Parameters...), Size threads,
             Size block, Size shared_bytes, typename Exactly<Parameters>::Type... arguments) {
   if (threads <= 0) return;
-  void* addresses[] = {&arguments...};
+  [[maybe_unused]] void* addresses[] = {&arguments...};  // nvcc 12.0 misses its use below
   launch_kernel(exec, name,
                 {reinterpret_cast<void*>(kernel), dim3(divide_up(threads, block)), dim3(block),
                  static_cast<unsigned>(shared_bytes), addresses, nullptr});
