@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "amgx/config.hpp"
-#include "solver/options.hpp"
+#include "policy/options.hpp"
 
 namespace plinthos::amgx {
 

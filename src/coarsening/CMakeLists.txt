@@ -1,2 +1,5 @@
-plinthos_engine_sources(aggregates.cpp constraints.cpp couplings.cpp independent_set.cpp interpolation.cpp
-                        mass.cpp near_nullspace.cpp pairwise.cpp smoothed_prolongator.cpp splitting.cpp truncation.cpp)
+plinthos_engine_sources(
+  aggregates.cpp aggregation_coarseners.cpp coarsener.cpp constraints.cpp galerkin_coarsener.cpp
+  given_transfers.cpp independent_set.cpp interpolation.cpp near_nullspace.cpp pairwise.cpp
+  problem.cpp reference_diagonal.cpp schur_approximation.cpp smoothed_prolongator.cpp strength.cpp
+  truncation.cpp)

@@ -10,6 +10,22 @@ namespace {
 /// Below this many nodes to a rank, messages cost more than the work that they spread.
 constexpr GlobalIndex least_nodes_per_rank = 256;
 
+/// A search for roots. Each of its rounds leaves about a third of the undecided nodes so.
+struct RootSearch {
+  Index least_degree;
+  int rounds;
+};
+
+/// A node with no strong connection is never a root: it would stall the coarsening of a reservoir.
+constexpr RootSearch first_pass{/*least_degree=*/1, /*rounds=*/6};
+/// Among the leftovers, a root with one neighbour would only make the next level larger.
+constexpr RootSearch second_pass{/*least_degree=*/2, /*rounds=*/3};
+
+/// Roots are at most two connections from most nodes, and one more round reaches nearly all.
+constexpr int joining_rounds = 3;
+/// In the strong rounds, the share of its strongest connection along which a node may join.
+constexpr double strong_share = 0.25;
+
 /// Each chosen node becomes a root, and takes its free strong neighbours.
 void take_neighbours(const Exec& exec, const Matrix& A, const Graph& strong,
                      const Array<Index>& chosen, Array<GlobalIndex>& roots) {
@@ -31,12 +47,12 @@ void take_neighbours(const Exec& exec, const Matrix& A, const Graph& strong,
 
 /// Each free node joins the aggregate with the largest summed weight, counting weights of at least
 /// `share` of its largest. In the last round, a coupled node that finds none becomes a root.
-void join(const Exec& exec, const Matrix& A, const Couplings& couplings, double share, bool is_last,
+void join(const Exec& exec, const Matrix& A, const Strength& strength, double share, bool is_last,
           Array<GlobalIndex>& roots) {
   Array<GlobalIndex> joined(exec, roots.size());
   for_each(exec, "join", A.rows,
-           [=, a = A.view(), first = A.partition.first(), w = couplings.weights.data(),
-            unit = couplings.units.data(), largest = couplings.largest.data(), root = roots.data(),
+           [=, a = A.view(), first = A.partition.first(), w = strength.weights.data(),
+            unit = strength.units.data(), largest = strength.largest.data(), root = roots.data(),
             next = joined.data()] PLINTHOS_DEVICE(Index i) {
              GlobalIndex found = root[i];
              if (found < 0 && largest[i] > 0) {
@@ -86,23 +102,28 @@ Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<Glob
 
 }  // namespace
 
-Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
-                     const Graph& strong, AggregationRules rules) {
+Aggregates aggregate(const Exec& exec, const Matrix& A, const Strength& strength,
+                     const Graph& strong, const Coarsening& rules) {
   Array<GlobalIndex> roots(exec, A.halo->extended());
   exec.queue_fill(roots.data(), 0xff, roots.bytes());
-  take_neighbours(exec, A, strong, distance_two_independent_set(exec, A, strong, nullptr, 1, 6),
+  take_neighbours(exec, A, strong,
+                  distance_two_independent_set(exec, A, strong, nullptr, first_pass.least_degree,
+                                               first_pass.rounds),
                   roots);
   if (rules.has_second_pass) {
     take_neighbours(exec, A, strong,
-                    distance_two_independent_set(exec, A, strong, roots.data(), 2, 3), roots);
+                    distance_two_independent_set(exec, A, strong, roots.data(),
+                                                 second_pass.least_degree, second_pass.rounds),
+                    roots);
   }
-  return complete_aggregates(exec, A, couplings, std::move(roots), rules.strong_rounds, 3);
+  return complete_aggregates(exec, A, strength, std::move(roots), rules.strong_rounds,
+                             joining_rounds);
 }
 
-Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Couplings& couplings,
+Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength& strength,
                                Array<GlobalIndex> roots, int strong_rounds, int rounds) {
   for (int round = -strong_rounds; round < rounds; ++round) {
-    join(exec, A, couplings, round < 0 ? tolerant(0.25) : 0, round + 1 == rounds, roots);
+    join(exec, A, strength, round < 0 ? tolerant(strong_share) : 0, round + 1 == rounds, roots);
   }
   return number_aggregates(exec, A, roots);
 }

@@ -1,7 +1,8 @@
 // Grouping nodes into the nodes of the next level.
 #pragma once
 
-#include "coarsening/couplings.hpp"
+#include "coarsening/strength.hpp"
+#include "method/method.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -13,22 +14,15 @@ struct Aggregates {
   GlobalIndex total() const { return halo->partition().total(); }
 };
 
-struct AggregationRules {
-  /// Whether the nodes that the first roots leave over may form aggregates of their own.
-  bool has_second_pass = false;
-  /// The rounds in which a leftover node joins along strong couplings only, before any will do.
-  int strong_rounds = 0;
-};
-
 /// Collective: roots from a distance-2 independent set take their strong neighbours, and the rest
 /// join the aggregate that they are most coupled to. A node with no coupling gets no aggregate.
-Aggregates aggregate(const Exec& exec, const Matrix& A, const Couplings& couplings,
-                     const Graph& strong, AggregationRules rules);
+Aggregates aggregate(const Exec& exec, const Matrix& A, const Strength& strength,
+                     const Graph& strong, const Coarsening& rules);
 
 /// Collective: completes the aggregates whose nodes carry the global number of their root, in an
 /// extended array. Those that carry −1 join them, in the given numbers of rounds along strong and
 /// along any couplings, or else stay alone. Small levels go to fewer ranks.
-Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Couplings& couplings,
+Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength& strength,
                                Array<GlobalIndex> roots, int strong_rounds, int rounds);
 
 /// Collective: the aggregates of the owned nodes, extended for another halo of them.

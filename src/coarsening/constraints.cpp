@@ -1,6 +1,6 @@
 #include "coarsening/constraints.hpp"
 
-#include "coarsening/mass.hpp"
+#include "coarsening/reference_diagonal.hpp"
 #include "comm/sums.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/examine.hpp"
@@ -152,7 +152,7 @@ std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
 Fields restrict_fields(const Exec& exec, const Matrix& R, const Fields& fields,
                        const Matrix& coarse) {
   const Array<double> reach =
-      restrict_mass(exec, R, indicator(exec, fields, R.halo->owned(), true), true);
+      restrict_reference(exec, R, indicator(exec, fields, R.halo->owned(), true), true);
   return {classify_by(exec, coarse, reach), fields.node_size};
 }
 

@@ -17,6 +17,8 @@ struct Fields {
   Array<Kind> kinds;  ///< extended
   /// The unknowns of a node. At each place in a node, all that are not fixed are of one kind.
   int node_size = 1;
+
+  Fields borrow() const { return {kinds.borrow(), node_size}; }
 };
 
 struct SaddlePoint {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "coarsening/couplings.hpp"
+#include "coarsening/strength.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 

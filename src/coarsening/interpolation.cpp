@@ -6,7 +6,18 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
+/// A row's own aggregate and three others. More entries widen the coarse stencil for no gain.
 constexpr int widest_row = 4;
+
+/// The share of a row's strongest connection below which interpolation ignores one.
+constexpr double least_definite_share = 0.15;
+constexpr double least_upwind_share = 0.25;
+
+/// The best weight of the Jacobi step is ⅔ on a line, and rises with the number of neighbours that
+/// share the weight. These two were fitted to the best weights of stencils in 2-D and 3-D.
+constexpr double line_omega = 2.0 / 3;
+constexpr double omega_intercept = 0.6;
+constexpr double omega_per_neighbour = 0.035;
 
 /// How one row averages its neighbours.
 struct Blend {
@@ -113,58 +124,57 @@ Matrix interpolate(const Exec& exec, const Matrix& A, const Aggregates& aggregat
 
 struct FilteredJacobi {
   CsrView a;
-  Couplings::View couplings;
+  Strength::View strength;
   int sign;
   double damping;
 
   PLINTHOS_INLINE float weight(Index i, Index k) const {
-    const float w = couplings.weights[k];
-    return w * couplings.units[i] >= tolerant(0.15) * couplings.largest[i] ? w : 0;
+    const float w = strength.weights[k];
+    return w * strength.units[i] >= tolerant(least_definite_share) * strength.largest[i] ? w : 0;
   }
 
-  // The more neighbours share the weight, the further the best ω lies above the ⅔ of a line.
   PLINTHOS_INLINE Blend blend(Index i, double sum, double squares) const {
     double row_sum = 0;
     walk<8>(
         Alone{}, a.begin(i), a.end(i), [&](Index k) { return a.values[k]; },
         [&](Index /*k*/, double value) { row_sum += value; });
-    const double omega = smaller(larger(0.6 + 0.035 * ratio(sum * sum, squares), 2.0 / 3), 1.0);
-    return {damping * omega, larger(sign * row_sum, 0.0) / couplings.units[i]};
+    const double neighbours = ratio(sum * sum, squares);
+    const double omega =
+        smaller(larger(omega_intercept + omega_per_neighbour * neighbours, line_omega), 1.0);
+    return {damping * omega, larger(sign * row_sum, 0.0) / strength.units[i]};
   }
 };
 
 struct Upwind {
   CsrView norms;
-  Couplings::View couplings;
+  Strength::View strength;
   double damping;
 
   PLINTHOS_INLINE float weight(Index i, Index k) const {
-    const double w = couplings.weights[k] * couplings.units[i];
-    const double least =
-        tolerant(0.25) * smaller(couplings.largest[i], couplings.largest[norms.columns[k]]);
+    const double w = strength.weights[k] * strength.units[i];
+    const double least = tolerant(least_upwind_share) *
+                         smaller(strength.largest[i], strength.largest[norms.columns[k]]);
     return w > 0 && w >= least
-               ? static_cast<float>(smaller(norms.values[k] / couplings.units[i], 1e15))
+               ? static_cast<float>(smaller(norms.values[k] / strength.units[i], 1e15))
                : 0;
   }
 
   // The unit of a row is the norm of its diagonal block.
   PLINTHOS_INLINE Blend blend(Index /*i*/, double sum, double /*squares*/) const {
-    return {damping * 2 / 3 * smaller(sum, 1.0), 0};
+    return {damping * line_omega * smaller(sum, 1.0), 0};
   }
 };
 
 }  // namespace
 
-Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign,
-                              const Couplings& couplings, const Aggregates& aggregates,
-                              double damping) {
-  return interpolate(exec, A, aggregates,
-                     FilteredJacobi{A.view(), couplings.view(), sign, damping});
+Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign, const Strength& strength,
+                              const Aggregates& aggregates, double damping) {
+  return interpolate(exec, A, aggregates, FilteredJacobi{A.view(), strength.view(), sign, damping});
 }
 
-Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Couplings& couplings,
+Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Strength& strength,
                             const Aggregates& aggregates, double damping) {
-  return interpolate(exec, norms, aggregates, Upwind{norms.view(), couplings.view(), damping});
+  return interpolate(exec, norms, aggregates, Upwind{norms.view(), strength.view(), damping});
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

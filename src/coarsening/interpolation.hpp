@@ -8,12 +8,11 @@ namespace plinthos::PLINTHOS_BACKEND {
 
 /// For a definite scalar matrix of the given sign: one Jacobi step on its larger couplings, with a
 /// weight for each row, times `damping`.
-Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign,
-                              const Couplings& couplings, const Aggregates& aggregates,
-                              double damping);
+Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign, const Strength& strength,
+                              const Aggregates& aggregates, double damping);
 
 /// For a nonsymmetric matrix with these block norms: the average leans upwind, as the matrix does.
-Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Couplings& couplings,
+Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Strength& strength,
                             const Aggregates& aggregates, double damping);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -118,7 +118,7 @@ Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& co
 Tentative fit_near_nullspace(const Exec& exec, const Matrix& A, const Aggregates& aggregates,
                              const Modes& modes) {
   const int size = A.height;
-  const int count = modes.count > 0 ? modes.count : size;
+  const int count = modes.are_given() ? modes.count : size;
   Matrix T = membership(exec, A, aggregates, size, count);
   double* values = T.values.data();
   for_each(exec, "stack modes", A.scalar_rows(),
@@ -132,7 +132,7 @@ Tentative fit_near_nullspace(const Exec& exec, const Matrix& A, const Aggregates
                                                                             : 0;
              }
            });
-  if (modes.count == 0) return {std::move(T), {}};
+  if (!modes.are_given()) return {std::move(T), {}};
 
   Array<double> factors = triangular_factors(exec, T);
   for_each(exec, "orthonormalise", Size{T.entries()} * size,

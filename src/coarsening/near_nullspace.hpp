@@ -6,11 +6,14 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// For each node a row-major block, with a row for each unknown and `count` columns. A count of 0
-/// stands for the identity: one constant vector for each unknown of a node.
+/// For each node a row-major block, with a row for each unknown and `count` columns.
 struct Modes {
   int count = 0;
   Array<double> values;
+
+  /// Without any, one constant vector for each unknown of a node stands in for them.
+  bool are_given() const { return count > 0; }
+  Modes borrow() const { return {count, values.borrow()}; }
 };
 
 /// Collective: the caller's vectors, checked. One constant vector of scalars becomes the identity.

@@ -8,10 +8,10 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-Matrix as_matrix(const Exec& exec, const Matrix& A, const Couplings& couplings) {
+Matrix as_matrix(const Exec& exec, const Matrix& A, const Strength& strength) {
   Matrix weights = A.with(A.same_pattern(exec, 1, 1));
   for_each_lane(exec, "absolute weights", A.rows, A.row_lanes(),
-                [a = A.view(), w = couplings.view(), to = weights.values.data()] PLINTHOS_DEVICE(
+                [a = A.view(), w = strength.view(), to = weights.values.data()] PLINTHOS_DEVICE(
                     Index i, Group group) {
                   for (Index k = a.begin(i) + group.lane; k < a.end(i); k += group.size)
                     to[k] = w.weights[k] * w.units[i];
@@ -21,7 +21,7 @@ Matrix as_matrix(const Exec& exec, const Matrix& A, const Couplings& couplings) 
 
 /// Each free node picks its best free strong neighbour, and two that pick each other pair up. Both
 /// ends rate an edge alike, and a hash of the edge breaks near ties.
-Array<GlobalIndex> match(const Exec& exec, const Matrix& A, const Couplings& couplings,
+Array<GlobalIndex> match(const Exec& exec, const Matrix& A, const Strength& strength,
                          bool keeps_islands) {
   Array<GlobalIndex> roots(exec, A.halo->extended());
   Array<GlobalIndex> picks(exec, A.halo->extended());
@@ -31,7 +31,7 @@ Array<GlobalIndex> match(const Exec& exec, const Matrix& A, const Couplings& cou
   GlobalIndex* pick = picks.data();
   Index* local_pick = local_picks.data();
   const Numbering global = A.halo->numbering();
-  const Couplings::View w = couplings.view();
+  const Strength::View w = strength.view();
   for (int round = 0; round < 6; ++round) {
     for_each(exec, "pick", A.rows, [=, a = A.view()] PLINTHOS_DEVICE(Index i) {
       Candidate best{0, -1};
@@ -67,17 +67,17 @@ Array<Index> only_columns(const Exec& exec, const Matrix& members) {
 
 }  // namespace
 
-Pairing::Pairing(const Exec& exec, const Matrix& A, const Couplings& couplings, bool keeps_islands)
+Pairing::Pairing(const Exec& exec, const Matrix& A, const Strength& strength, bool keeps_islands)
     : exec_(exec),
       keeps_islands_(keeps_islands),
       nodes_(A.halo),
-      weights_(as_matrix(exec, A, couplings)) {}
+      weights_(as_matrix(exec, A, strength)) {}
 
 void Pairing::merge() {
   const Exec& exec = exec_;
-  const Couplings couplings = two_way_couplings(exec, weights_);
+  const Strength strength = two_way_strength(exec, weights_);
   const Aggregates pairs = complete_aggregates(
-      exec, weights_, couplings, match(exec, weights_, couplings, keeps_islands_), 0, 1);
+      exec, weights_, strength, match(exec, weights_, strength, keeps_islands_), 0, 1);
   Matrix T = fit_near_nullspace(exec, weights_, pairs, {}).T;
   weights_ = multiply(exec, multiply(exec, transpose(exec, T), weights_), T);
   members_ = members_.halo ? multiply(exec, members_, T) : std::move(T);

@@ -9,7 +9,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 class Pairing {
  public:
   /// Unless it `keeps_islands`, an aggregate with no coupling to another is given up.
-  Pairing(const Exec& exec, const Matrix& A, const Couplings& couplings, bool keeps_islands);
+  Pairing(const Exec& exec, const Matrix& A, const Strength& strength, bool keeps_islands);
 
   /// Merges each aggregate with the one that it is most coupled to, which about doubles them.
   void merge();

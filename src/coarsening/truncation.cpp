@@ -80,7 +80,7 @@ Array<Index> own_entries(const Exec& exec, const Matrix& X, const Matrix& T) {
 Matrix truncate(const Exec& exec, Matrix X, const Matrix& T, const Modes& coarse_modes) {
   const Array<Index> own = own_entries(exec, X, T);
   const Array<Index> flags = large_blocks(exec, X, own.data());
-  const Array<double> modes = coarse_modes.count > 0
+  const Array<double> modes = coarse_modes.are_given()
                                   ? extend(exec, *X.halo, coarse_modes.values, X.width * X.width)
                                   : Array<double>();
   lump(exec, X, own.data(), flags.data(), modes.data());

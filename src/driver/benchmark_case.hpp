@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "solver/options.hpp"
+#include "policy/options.hpp"
 #include "sparse/host_matrix.hpp"
 
 namespace plinthos::driver {

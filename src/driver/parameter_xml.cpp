@@ -8,6 +8,7 @@
 #include "exec/error.hpp"
 #include "io/number.hpp"
 #include "io/words.hpp"
+#include "solver/method_list.hpp"
 #include "solver/option_table.hpp"
 
 namespace plinthos::driver {
@@ -60,14 +61,20 @@ std::string parameter_xml(const Options& options) {
   if (options.krylov.scale == ResidualScale::largest_residual)
     wanted.krylov.scale = ResidualScale::initial_residual;
   const Teuchos::XMLObject top = element("ParameterList", "Plinthos");
+  const auto write = [&](const std::string& joined_path, const OptionValue& value) {
+    const std::vector<std::string> path = io::split(joined_path, '/');
+    std::accumulate(path.begin(), path.end() - 1, top, sublist)
+        .addChild(parameter(path.back(), value));
+  };
   Settings reached;  // by the parameters written so far
   for (const OptionRow& row : option_table()) {
     const std::optional<OptionValue> value = row.get(wanted);
     if (!value || value == row.get(reached)) continue;
     row.set(reached, *value);
-    const std::vector<std::string> path = io::split(row.path, '/');
-    std::accumulate(path.begin(), path.end() - 1, top, sublist)
-        .addChild(parameter(path.back(), *value));
+    write(row.path, *value);
+  }
+  if (options.preconditioner.method) {
+    for (const auto& [path, value] : to_list(*options.preconditioner.method)) write(path, value);
   }
   return text(omissions(options.krylov), top);
 }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "solver/options.hpp"
+#include "policy/options.hpp"
 
 namespace plinthos::driver {
 

@@ -41,12 +41,12 @@ void check_outputs(const Arguments& arguments) {
   const auto file_of = [&](const char* flag) {
     return fs::weakly_canonical(fs::absolute(arguments.value(flag)));
   };
-  for (const std::string output : {"solution", "report"}) {
+  for (const std::string output : {"solution", "report", "save-method"}) {
     if (!arguments.has(output)) continue;
     io::OutputFile::check_writable(arguments.value(output));
     if (fs::is_other(arguments.value(output))) continue;
-    for (const char* other :
-         {"matrix", "rhs", "coordinates", "nullspace", "xml", "amgx-config", "report"}) {
+    for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "xml", "amgx-config",
+                              "report", "save-method"}) {
       if (other != output && arguments.has(other) && !fs::is_other(arguments.value(other)) &&
           file_of(other) == file_of(output.c_str())) {
         throw InputError(text("--", output, " and --", other, " name the same file"));
@@ -132,6 +132,11 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
 
   world.collectively([&] {
     if (arguments.has("solution")) write_solution(arguments.value("solution"), std::move(x), world);
+    if (arguments.has("save-method") && world.rank() == 0) {
+      io::OutputFile file(arguments.value("save-method"));
+      file.write(parameter_xml(as_run(options, run.setup, run.solve)));
+      file.commit();
+    }
     if (arguments.has("report") && world.rank() == 0) {
       const std::string input = arguments.value(arguments.has("matrix") ? "matrix" : "problem");
       write_report(arguments.value("report"), input, world.size(), run);
@@ -162,6 +167,7 @@ Program program() {
        {"repeat", "N", "set up and solve N times, and report the fastest"},
        {"solution", "FILE", "write x, also when it did not converge"},
        {"report", "FILE", "write the outcome as JSON"},
+       {"save-method", "FILE", "write the method that ran as a parameter list, for --xml"},
        {"profile", "", "time each kernel in one more run"}},
       "Model problems, with their defaults:\n" + gallery::describe_families() +
           "\nExit code: 0 converged, 1 not converged, 2 bad input or another error.\n",

@@ -167,7 +167,8 @@ void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParam
 // every other thread of the application meanwhile.
 void Replay::run(const Exec& exec, const std::function<void()>& work) {
   Exec::State& state = exec.state();
-  if (exec.is_profiling()) return work();
+  // Work inside other work becomes a part of that one's graph.
+  if (exec.is_profiling() || state.recording != nullptr) return work();
   if (graph_)
     return PLINTHOS_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph_.get()),
                          state.stream.get());

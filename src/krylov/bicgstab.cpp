@@ -1,5 +1,5 @@
 #include "comm/sums.hpp"
-#include "krylov/method.hpp"
+#include "krylov/iteration.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -13,7 +13,7 @@ struct Scalars {
   constexpr double omega() const { return ratio(across.at[0], across.at[1]); }
 };
 
-class Bicgstab : public Method {
+class Bicgstab : public Iteration {
  public:
   explicit Bicgstab(const LinearSystem& system) : system_(system), scalars_(system.exec, 1) {
     for (Array<double>* vector : {&shadow_, &p_, &v_, &t_, &z_})
@@ -92,7 +92,7 @@ class Bicgstab : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_bicgstab(const LinearSystem& system) {
+std::unique_ptr<Iteration> make_bicgstab(const LinearSystem& system) {
   return std::make_unique<Bicgstab>(system);
 }
 

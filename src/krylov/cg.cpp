@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "comm/sums.hpp"
-#include "krylov/method.hpp"
+#include "krylov/iteration.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -103,7 +103,7 @@ class Cg {
   Array<Scalars<K>> scalars_;
 };
 
-class SingleCg : public Method {
+class SingleCg : public Iteration {
  public:
   explicit SingleCg(const LinearSystem& system) : cg_(system) {}
   std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
@@ -116,7 +116,7 @@ class SingleCg : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_cg(const LinearSystem& system) {
+std::unique_ptr<Iteration> make_cg(const LinearSystem& system) {
   return std::make_unique<SingleCg>(system);
 }
 

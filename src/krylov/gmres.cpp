@@ -1,6 +1,6 @@
 // Flexible GMRES with classical Gram–Schmidt, run twice in long cycles.
 #include "comm/sums.hpp"
-#include "krylov/method.hpp"
+#include "krylov/iteration.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -46,7 +46,7 @@ struct LeastSquares {
   }
 };
 
-class Gmres : public Method {
+class Gmres : public Iteration {
  public:
   Gmres(const LinearSystem& system, int restart)
       : system_(system),
@@ -161,7 +161,7 @@ class Gmres : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_gmres(const LinearSystem& system, int restart) {
+std::unique_ptr<Iteration> make_gmres(const LinearSystem& system, int restart) {
   return std::make_unique<Gmres>(system, restart);
 }
 

@@ -16,8 +16,8 @@ Monitor::Monitor(const KrylovOptions& options, Criterion criterion, const Norms&
   if (progress_) progress_(0, history_.front());
 }
 
-void Monitor::start_method(Patience patience) {
-  patience_ = patience;
+void Monitor::start_method(StagnationTest stagnation) {
+  stagnation_ = stagnation;
   best_.clear();
 }
 
@@ -40,14 +40,14 @@ std::optional<Status> Monitor::record(double share, const double* r, std::option
   // That may rise before it falls, so gains count from the peak of the first window.
   const double measure = error ? run_start_ * *error : residual;
   const int done = static_cast<int>(best_.size());
-  const int window = patience_.window;
+  const int window = stagnation_.window;
   if (done < window) {
     best_.push_back(measure);
     best_.front() = std::max(best_.front(), measure);
     return {};
   }
   best_.push_back(std::min(best_.back(), measure));
-  if (done % window == 0 && best_.back() * patience_.least_gain > best_[done - window])
+  if (done % window == 0 && best_.back() * stagnation_.least_gain > best_[done - window])
     return Status::stagnation;
   return {};
 }

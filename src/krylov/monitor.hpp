@@ -9,12 +9,6 @@
 
 namespace plinthos {
 
-/// A method has stalled when `window` iterations cut the residual by less than `least_gain`.
-struct Patience {
-  int window = 0;
-  double least_gain = 1;
-};
-
 /// Follows a solve's own estimates of its residual, over all restarts and changes of method.
 class Monitor {
  public:
@@ -36,7 +30,7 @@ class Monitor {
   bool is_out_of_iterations() const { return iterations() >= options_.max_iterations; }
 
   /// A new method takes over.
-  void start_method(Patience patience);
+  void start_method(StagnationTest stagnation);
   /// A run starts from a residual vector of this Euclidean norm, and may stop at `target`.
   void start_run(double euclidean_norm, double target);
   /// Counts an iteration that left r, with norm `share`, of the run's normalised first residual.
@@ -52,7 +46,7 @@ class Monitor {
   Progress progress_;
   std::vector<double> history_;
   std::vector<Norms> norms_;
-  Patience patience_;
+  StagnationTest stagnation_;
   std::vector<double> best_;  ///< the least so far, after each iteration of this method
   double run_start_ = 1;
   double target_ = 0;

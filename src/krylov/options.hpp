@@ -42,6 +42,12 @@ struct KrylovOptions {
   bool keeps_last_iterate = false;
 };
 
+/// A method has stalled when `window` iterations cut the residual by less than `least_gain`.
+struct StagnationTest {
+  int window = 0;
+  double least_gain = 1;
+};
+
 enum class Status { converged, iteration_limit, stagnation, breakdown };
 
 }  // namespace plinthos

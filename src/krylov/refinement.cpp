@@ -13,13 +13,13 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     : system_(system),
       b_(b),
       options_(options),
-      gauge_(system.exec, system.comm, system.size, options.norm),
+      norm_of_(system.exec, system.comm, system.size, options.norm),
       x_(system.exec, system.size),
       trial_(system.exec, system.size),
       r_(system.exec, system.size) {
   const Exec& exec = system.exec;
   const auto finite_norm = [&](const double* vector, ErrorObject object) {
-    const double norm = gauge_.euclidean(vector);
+    const double norm = norm_of_.euclidean(vector);
     if (std::isfinite(norm)) return norm;
     require_finite(exec, system.comm, vector, system.size, object);
     throw InputError(text("the norm of ", to_string(object), " overflows"));
@@ -39,15 +39,15 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     copy_items(exec, r_.data(), b, system.size);
     norm_ = b_norm;
   }
-  if (options.norm.type == NormType::scaled_l1) gauge_.set_units(spread());
-  norms_ = gauge_(r_.data(), norm_);
-  monitor_.emplace(options, Criterion(options, scales(b_norm)), norms_, std::ref(gauge_),
+  if (options.norm.type == NormType::scaled_l1) norm_of_.set_units(spread());
+  norms_ = norm_of_(r_.data(), norm_);
+  monitor_.emplace(options, Criterion(options, scales(b_norm)), norms_, std::ref(norm_of_),
                    std::move(progress));
 }
 
 Norms Refinement::scales(double b_norm) {
   if (options_.scale == ResidualScale::none) return Norms(norms_.size(), 1);
-  return options_.scale == ResidualScale::rhs ? gauge_(b_, b_norm) : norms_;
+  return options_.scale == ResidualScale::rhs ? norm_of_(b_, b_norm) : norms_;
 }
 
 Norms Refinement::spread() {
@@ -57,10 +57,10 @@ Norms Refinement::spread() {
   Array<double> d(exec, system_.size);
   fill_with_mean(exec, system_.comm, system_.size, x_.data(), trial_.data());
   system_.matrix(trial_.data(), d.data());
-  combine<double>(exec, system_.size, d.data(), 1, b_, -1, d.data());
-  Norms sum = gauge_(d.data());
-  combine<double>(exec, system_.size, d.data(), 1, d.data(), -1, r_.data());
-  const Norms rest = gauge_(d.data());
+  combine(exec, system_.size, d.data(), 1, b_, -1, d.data());
+  Norms sum = norm_of_(d.data());
+  combine(exec, system_.size, d.data(), 1, d.data(), -1, r_.data());
+  const Norms rest = norm_of_(d.data());
   for (std::size_t c = 0; c < sum.size(); ++c) sum[c] += rest[c] + least;
   return sum;
 }
@@ -70,15 +70,15 @@ double Refinement::recompute(const double* x) {
     PLINTHOS_BACKEND::residual(system_.exec, *system_.entries, x, b_, r_.data());
   } else {
     system_.matrix(x, r_.data());
-    combine<double>(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
+    combine(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
   }
-  return gauge_.euclidean(r_.data());
+  return norm_of_.euclidean(r_.data());
 }
 
 bool Refinement::try_correction(bool must) {
-  combine<double>(system_.exec, system_.size, trial_.data(), norm_, trial_.data(), 1, x_.data());
+  combine(system_.exec, system_.size, trial_.data(), norm_, trial_.data(), 1, x_.data());
   const double norm = recompute(trial_.data());
-  const Norms norms = gauge_(r_.data(), norm);
+  const Norms norms = norm_of_(r_.data(), norm);
   const bool is_taken = std::isfinite(norm) &&
                         (must || norm < norm_ || monitor_->criterion().weigh(norms) < residual());
   if (is_taken) {
@@ -97,11 +97,11 @@ void Refinement::start_run(bool has_claimed_falsely) {
   monitor_->start_run(norm_, has_claimed_falsely
                                  ? std::max(std::min(0.7 * tolerance, 0.1 * start), 1e-4 * start)
                                  : std::max(tolerance, 1e-14 * start));
-  combine<double>(system_.exec, system_.size, r_.data(), 1 / norm_, r_.data());
+  combine(system_.exec, system_.size, r_.data(), 1 / norm_, r_.data());
 }
 
 void Refinement::run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
-                              Patience patience) {
+                              StagnationTest stagnation) {
   const Exec& exec = batch.exec;
   Array<double> r(exec, batch.size);
   Array<double> x(exec, batch.size);
@@ -112,7 +112,7 @@ void Refinement::run_together(const std::vector<Refinement*>& all, const LinearS
     Refinement& one = *all[c];
     if (one.has_converged() || one.monitor_->is_out_of_iterations()) continue;
     monitors[c] = &*one.monitor_;
-    monitors[c]->start_method(patience);
+    monitors[c]->start_method(stagnation);
     one.start_run(false);
     residuals.columns[c] = one.r_.data();
     corrections.columns[c] = one.trial_.data();
@@ -125,9 +125,9 @@ void Refinement::run_together(const std::vector<Refinement*>& all, const LinearS
   }
 }
 
-Status Refinement::run(Method& method, Patience patience) {
+Status Refinement::run(Iteration& method, StagnationTest stagnation) {
   system_.comm.checkpoint();
-  monitor_->start_method(patience);
+  monitor_->start_method(stagnation);
   is_at_rounding_level_ = false;
   for (int false_claims = 0; !has_converged();) {
     if (monitor_->is_out_of_iterations()) return Status::iteration_limit;

@@ -1,8 +1,8 @@
 // The loop around every Krylov method, which alone decides that a solve has converged.
 #pragma once
 
-#include "krylov/gauge.hpp"
-#include "krylov/method.hpp"
+#include "krylov/iteration.hpp"
+#include "krylov/residual_norm.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -18,11 +18,11 @@ class Refinement {
   Refinement& operator=(const Refinement&) = delete;
 
   /// Collective: runs the method until the solve has converged, or it can do no more.
-  Status run(Method& method, Patience patience);
+  Status run(Iteration& method, StagnationTest stagnation);
 
   /// Collective: one run of CG for all of them at once, on the system of their interleaved columns.
   static void run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
-                           Patience patience);
+                           StagnationTest stagnation);
 
   bool has_converged() const { return residual() <= options_.tolerance; }
   /// Whether the last run ended because rounding errors in b − Ax hide any further gain.
@@ -48,7 +48,7 @@ class Refinement {
   LinearSystem system_;
   const double* b_;
   KrylovOptions options_;
-  Gauge gauge_;
+  ResidualNorm norm_of_;
   Array<double> x_;
   Array<double> trial_;
   Array<double> r_;

@@ -1,10 +1,10 @@
 #include "comm/sums.hpp"
-#include "krylov/method.hpp"
+#include "krylov/iteration.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-class Stationary : public Method {
+class Stationary : public Iteration {
  public:
   explicit Stationary(const LinearSystem& system)
       : system_(system),
@@ -41,7 +41,7 @@ class Stationary : public Method {
 
 }  // namespace
 
-std::unique_ptr<Method> make_stationary(const LinearSystem& system) {
+std::unique_ptr<Iteration> make_stationary(const LinearSystem& system) {
   return std::make_unique<Stationary>(system);
 }
 

@@ -1,3 +1,3 @@
-target_sources(plinthos_core PRIVATE recipe.cpp)
-plinthos_engine_sources(cycle.cpp cycle_levels.cpp dense_solver.cpp given_transfers.cpp
-                        hierarchy.cpp krylov_cycle.cpp multigrid.cpp simple.cpp transfers.cpp)
+target_sources(plinthos_core PRIVATE lapack_inverse.cpp)
+plinthos_engine_sources(cycle.cpp cycle_levels.cpp dense_solver.cpp hierarchy.cpp krylov_cycle.cpp
+                        multigrid.cpp nested_method.cpp storage_choice.cpp)

@@ -1,44 +1,40 @@
-// The multigrid cycle.
+// The multigrid cycle: smooth, correct by P·(the next level's solution for R·r), and smooth again.
 #pragma once
 
 #include "multigrid/cycle_levels.hpp"
-#include "multigrid/dense_solver.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// On vectors of type V. On one rank, running it allocates nothing and waits for nothing.
-template <class V>
+/// On one rank, running it allocates nothing and waits for nothing.
 class Cycle {
  public:
-  /// For vectors with 1 or batch_columns columns. It borrows the rest; the dense solver is null if
-  /// the last level is only smoothed.
-  Cycle(const Exec& exec, CycleLevels<V>& levels, const DenseSolver* dense, const Recipe& recipe,
-        int columns);
+  /// For vectors with 1 or batch_columns columns. It borrows the levels and the method.
+  Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns);
 
   /// Where the finest level's scaled right-hand side goes.
-  V* input() { return vectors_.front().b.data(); }
+  Vector input() { return vectors_.front().b.view(); }
+
   /// Collective: runs one cycle from zero, and returns where the scaled solution is.
-  const V* run();
+  ConstVector run();
 
  private:
   struct Vectors {
-    Array<V> b;
-    Array<V> x;
-    Array<V> spare;
+    WorkVector b;
+    WorkVector x;
+    WorkVector spare;
   };
 
-  Iterate<V> zero_iterate(int level);
-  void visit(int level, CycleType type, const V* b, Iterate<V>& iterate);
-  const V* solve_coarse(int level, CycleType type);
+  Iterate zero_iterate(int level);
+  void visit(int level, CycleType type, ConstVector b, Iterate& iterate);
+  ConstVector solve_coarse(int level, CycleType type);
 
   const Exec& exec_;
-  CycleLevels<V>& levels_;
-  const DenseSolver* dense_;
-  const Recipe& recipe_;
+  CycleLevels& cycle_;
+  const Multigrid& method_;
   int columns_;
   std::vector<Vectors> vectors_;
   Replay replay_;
-  const V* output_ = nullptr;
+  ConstVector output_;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

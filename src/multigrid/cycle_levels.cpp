@@ -1,79 +1,75 @@
 #include "multigrid/cycle_levels.hpp"
 
-#include "smoothers/braess_sarazin.hpp"
-#include "smoothers/multicolour.hpp"
-#include "smoothers/polynomial.hpp"
+#include "method/properties.hpp"
+#include "multigrid/nested_method.hpp"
+#include "smoothers/relaxation.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-template <class V>
-std::unique_ptr<Smoother<V>> make_smoother(const Exec& exec, const Level& level,
-                                           const PackedMatrix& A, const Recipe& recipe,
-                                           Sweeps sweeps) {
-  if (recipe.family == Family::saddle_point) {
-    return make_braess_sarazin<V>(exec, level.A, A, level.fields, level.splitting, level.scaling,
-                                  sweeps);
-  }
-  if (!recipe.has_polynomial_smoother()) {
-    return make_multicolour<V>(exec, level.A, A, level.scaling, recipe.smoother(), sweeps,
-                               recipe.options.smoother.damping.value_or(1));
-  }
-  const auto weights = [&](int count) {
-    if (recipe.smoother() == SmootherType::chebyshev) {
-      std::vector<double> chebyshev = chebyshev_weights(count);
-      // Jacobi's scaling bounds the spectrum by 1.6 rather than by 1.
-      for (double& weight : chebyshev) weight /= recipe.family == Family::definite ? 1 : 1.6;
-      return chebyshev;
-    }
-    // A definite matrix is scaled by its ℓ1 sums, which are about twice its diagonal.
-    const std::optional<double> damping = recipe.options.smoother.damping;
-    return std::vector<double>(count, recipe.family == Family::definite
-                                          ? smaller(2 * damping.value_or(0.75), 1.9)
-                                          : damping.value_or(1));
+void pack_transfers(const Exec& exec, SetupLevel& fine, const Scaling& coarse, Storage storage,
+                    CycleLevel& packed) {
+  packed.R = pack(exec, fine.R, storage, {&coarse.left, &fine.scaling.left_inverse});
+  fine.R = {};
+  packed.P = pack(exec, fine.P, storage, {&fine.scaling.right_inverse, &coarse.right});
+  fine.P = {};
+}
+
+void add_smoothers(const Builder& build, const Level& plan, const SetupLevel& source,
+                   bool has_double_vectors, CycleLevel& level) {
+  const auto make = [&](const Method& method) -> std::shared_ptr<Preconditioner> {
+    const auto* relaxation = std::get_if<Relaxation>(&method.kind);
+    if (relaxation == nullptr || !share_scaling(*relaxation, *scaling_relaxation(plan)))
+      return nest_method(build, method, source, level.A, has_double_vectors);
+    return make_relaxation(build.exec, *relaxation,
+                           {*source.problem, source.scaling, level.A, has_double_vectors});
   };
-  return std::make_unique<PolynomialSmoother<V>>(A, level.A.scalar_rows(), weights(sweeps.before),
-                                                 weights(sweeps.after));
+  if (plan.sides != SmoothingSides::post) level.before = make(*plan.smoother);
+  if (plan.sides == SmoothingSides::pre) return;
+  if (plan.post_smoother) {
+    level.after = make(*plan.post_smoother);
+  } else {
+    level.after = level.before ? level.before : make(*plan.smoother);
+  }
 }
 
 }  // namespace
 
-template <class V>
-CycleLevels<V> pack_levels(const Exec& exec, Hierarchy& hierarchy, const Recipe& recipe,
-                           Storage storage) {
+CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy& hierarchy,
+                        Storage storage, std::unique_ptr<Preconditioner> dense) {
+  const Exec& exec = build.exec;
   const auto count = static_cast<int>(hierarchy.levels.size());
-  // Only beside a cycle in halves is there room for patterns that a re-setup may never ask for.
-  if (storage != Storage::fp16 && !hierarchy.is_refreshed) {
-    for (Level& level : hierarchy.levels) level.half_product = {};
-  }
-  CycleLevels<V> levels(count);
+  const bool has_double_vectors = method.has_double_vectors || storage == Storage::fp64;
+  CycleLevels cycle;
+  cycle.has_double_vectors = has_double_vectors;
+  cycle.reaches_coarsest = hierarchy.reaches_coarsest;
+  cycle.is_distributed = hierarchy.levels.front().problem->A.comm().size() > 1;
   for (int l = 0; l < count; ++l) {
     const Phase phase(exec, "level", l);
     const Phase packing(exec, "packing");
-    Level& source = hierarchy.levels[l];
-    const Scaling& scaling = source.scaling;
-    CycleLevel<V>& level = levels[l];
-    level.size = source.A.scalar_rows();
-    if (l + 1 < count) {
-      const Scaling& coarse = hierarchy.levels[l + 1].scaling;
-      level.R = pack(exec, source.R, storage, {&coarse.left, &scaling.left_inverse});
-      // Re-setup can transpose P again. Only for the wide blocks of a near-nullspace is that slow.
-      if (source.modes.count == 0) source.R = {};
-      level.P = pack(exec, source.P, storage, {&scaling.right_inverse, &coarse.right});
+    SetupLevel& source = hierarchy.levels[l];
+    CycleLevel& level = cycle.levels.emplace_back();
+    const bool is_last = l + 1 == count;
+    level.size = source.problem->A.scalar_rows();
+    if (!is_last) pack_transfers(exec, source, hierarchy.levels[l + 1].scaling, storage, level);
+    if (!is_last || !dense)
+      level.A =
+          pack(exec, source.problem->A, storage, {&source.scaling.left, &source.scaling.right});
+    if (is_last && hierarchy.reaches_coarsest) {
+      level.before =
+          dense ? std::move(dense)
+                : nest_method(build, *method.coarsest, source, level.A, has_double_vectors);
+    } else {
+      add_smoothers(build, method.level(l), source, has_double_vectors, level);
+      if (l > 0 && method.level(l - 1).cycle == CycleType::k) {
+        level.krylov = std::make_unique<KrylovSteps>(exec, level.size, has_double_vectors,
+                                                     is_symmetric(method));
+      }
     }
-    if (l + 1 < count || !hierarchy.ends_dense) {
-      level.A = pack(exec, source.A, storage, {&scaling.left, &scaling.right});
-      level.smoother = make_smoother<V>(exec, source, level.A, recipe,
-                                        {recipe.sweeps_before(l), recipe.sweeps_after(l)});
-      if (l > 0 && recipe.cycle(l) == CycleType::k)
-        level.krylov = std::make_unique<KrylovSteps<V>>(exec, level.size, recipe.is_symmetric());
-    }
-    shed(source, l == 0, recipe);
+    source.problem.reset();
+    if (l > 0) source.scaling = {};
   }
-  return levels;
+  return cycle;
 }
-
-template CycleLevels<float> pack_levels(const Exec&, Hierarchy&, const Recipe&, Storage);
-template CycleLevels<double> pack_levels(const Exec&, Hierarchy&, const Recipe&, Storage);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

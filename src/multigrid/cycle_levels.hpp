@@ -1,30 +1,35 @@
 // The packed and scaled copies of a hierarchy that a cycle works on.
 #pragma once
 
-#include <memory>
+#include <deque>
 
 #include "multigrid/hierarchy.hpp"
 #include "multigrid/krylov_cycle.hpp"
+#include "smoothers/preconditioner.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// A level that is solved densely has only its size, and the last has no transfers.
-template <class V>
+/// The last level has no transfers, and one that is solved densely no matrix either.
 struct CycleLevel {
   Size size = 0;
   PackedMatrix A;
   PackedMatrix P;
   PackedMatrix R;
-  std::unique_ptr<Smoother<V>> smoother;
-  std::unique_ptr<KrylovSteps<V>> krylov;
+  std::shared_ptr<Preconditioner> before;  ///< either may be null, or both the same
+  std::shared_ptr<Preconditioner> after;
+  std::unique_ptr<KrylovSteps> krylov;  ///< if the level above solves it by a K-cycle
 };
 
-template <class V>
-using CycleLevels = std::vector<CycleLevel<V>>;
+struct CycleLevels {
+  std::deque<CycleLevel> levels;  ///< which never move, since their smoothers refer to them
+  bool has_double_vectors = false;
+  bool reaches_coarsest = false;  ///< then the last level's `before` is the coarsest solver
+  bool is_distributed = false;
+};
 
-/// Collective. It sheds each level of the hierarchy as it goes.
-template <class V>
-CycleLevels<V> pack_levels(const Exec& exec, Hierarchy& hierarchy, const Recipe& recipe,
-                           Storage storage);
+/// Collective. `dense` solves the last level, unless it is null. Each level of the hierarchy is
+/// freed as soon as it has been packed, but for the finest one's scaling.
+CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy& hierarchy,
+                        Storage storage, std::unique_ptr<Preconditioner> dense);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,10 +1,17 @@
 #include "multigrid/dense_solver.hpp"
 
+#include "coarsening/reference_diagonal.hpp"
 #include "comm/sums.hpp"
+#include "multigrid/lapack_inverse.hpp"
 #include "sparse/dense.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
+
+/// Up to here one block of threads inverts faster than the matrix could go to the host and back.
+constexpr int largest_for_one_team = 256;
+/// Each sweep halves the orders of magnitude between the rows.
+constexpr int equilibration_sweeps = 4;
 
 SharedHalo halo_of_everything(const Exec& exec, const Partition& partition) {
   std::vector<GlobalIndex> ghosts;
@@ -15,10 +22,9 @@ SharedHalo halo_of_everything(const Exec& exec, const Partition& partition) {
 }
 
 /// Collective: all of the level's scaled matrix.
-Array<double> dense_matrix(const Exec& exec, const Level& level, Index n) {
-  const Matrix& A = level.A;
+Array<double> dense_matrix(const Exec& exec, const Matrix& A, const Scaling& scaling, Index n) {
   const int size = A.height;
-  const Array<double> factors = extend(exec, *A.halo, level.scaling.right, A.area());
+  const Array<double> factors = extend(exec, *A.halo, scaling.right, A.area());
   Array<double> rows = zeros<double>(exec, A.scalar_rows() * n);
   for_each_lane(
       exec, "densify", A.rows, warp_size,
@@ -37,34 +43,41 @@ Array<double> dense_matrix(const Exec& exec, const Level& level, Index n) {
   return upload(exec, A.comm().all_gather(download(exec, rows)));
 }
 
-Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool is_definite) {
+Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool equilibrates) {
+  if (n > largest_for_one_team)
+    return upload(exec, lapack_inverse(download(exec, matrix), n, negligible));
   Array<double> inverse(exec, matrix.size());
   Array<double> scales(exec, 4 * n);
   Array<int> pairs(exec, 2 * n);
   for_each_team(exec, "invert", 1, n * n / 4,
                 [=, a = matrix.data(), to = inverse.data(), scale = scales.data(),
                  pair = pairs.data()] PLINTHOS_DEVICE(Index, Team team) {
-                  equilibrate_and_invert(team, n, is_definite ? 0 : 4, negligible, a, to, scale,
-                                         pair);
+                  equilibrate_and_invert(team, n, equilibrates ? equilibration_sweeps : 0,
+                                         negligible, a, to, scale, pair);
                 });
   return inverse;
 }
 
 }  // namespace
 
-DenseSolver::DenseSolver(const Exec& exec, const Level& level, bool is_definite)
-    : block_size_(level.A.height),
-      unknowns_(static_cast<Index>(level.A.global_unknowns())),
-      everything_(halo_of_everything(exec, level.A.partition)) {
+DenseSolver::DenseSolver(const Exec& exec, const Direct& method, const Matrix& A,
+                         const Scaling& scaling)
+    : exec_(exec),
+      block_size_(A.height),
+      unknowns_(static_cast<Index>(A.global_unknowns())),
+      everything_(halo_of_everything(exec, A.partition)) {
   const Phase phase(exec, "coarsest");
   everything_->reserve(exec, block_size_ * batch_columns * Size{sizeof(double)});
-  Array<double> matrix = dense_matrix(exec, level, unknowns_);
+  Array<double> matrix = dense_matrix(exec, A, scaling, unknowns_);
   if (everything_->owned() > 0)
-    inverse_ = inverse_of(exec, std::move(matrix), unknowns_, is_definite);
+    inverse_ = inverse_of(exec, std::move(matrix), unknowns_, method.equilibrates);
+  traits_.name = "dense inverse";
+  traits_.takes_batches = true;
 }
 
 template <class V>
-void DenseSolver::solve(const Exec& exec, const V* b, V* x, int columns) const {
+void DenseSolver::multiply(const V* b, V* x, int columns) const {
+  const Exec& exec = exec_;
   everything_->start(exec, b, block_size_ * columns * Size{sizeof(V)});
   const auto* others = static_cast<const V*>(everything_->finish(exec));
   const auto first = static_cast<Index>(everything_->partition().first() * block_size_);
@@ -85,12 +98,17 @@ void DenseSolver::solve(const Exec& exec, const V* b, V* x, int columns) const {
       });
 }
 
-template void DenseSolver::solve(const Exec&, const float*, float*, int) const;
-template void DenseSolver::solve(const Exec&, const double*, double*, int) const;
+void DenseSolver::improve(ConstVector b, Iterate& iterate) {
+  with_entry_type(b, [&](auto entry) {
+    using V = decltype(entry);
+    multiply(b.as<V>(), iterate.spare.as<V>(), iterate.columns);
+  });
+  iterate.advance();
+}
 
-double DenseSolver::inverse_norm(const Exec& exec) const {
+double DenseSolver::norm() const {
   return reduce_over_ranks<Largest, 1>(
-             exec, everything_->comm(), "inverse norm", inverse_.empty() ? 0 : unknowns_,
+             exec_, everything_->comm(), "inverse norm", inverse_.empty() ? 0 : unknowns_,
              [n = unknowns_, inverse = inverse_.data()] PLINTHOS_DEVICE(Size i) {
                double sum = 0;
                for (Index j = 0; j < n; ++j) sum += fabs(inverse[i * n + j]);

@@ -1,25 +1,28 @@
-// The solver of the coarsest level.
+// The direct solver of the coarsest level.
 #pragma once
 
-#include "multigrid/hierarchy.hpp"
+#include "smoothers/preconditioner.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// Holds the inverse of the level's scaled matrix, or a generalised one if that is singular. Every
 /// rank that owns rows has all of it, and gets all of the right-hand side.
-class DenseSolver {
+class DenseSolver : public Preconditioner {
  public:
-  /// Collective. The level must be scaled by its mass.
-  DenseSolver(const Exec& exec, const Level& level, bool is_definite);
+  /// Collective. The scaling must be by the root of the reference diagonal.
+  DenseSolver(const Exec& exec, const Direct& method, const Matrix& A, const Scaling& scaling);
 
-  /// Collective, for the solve phase.
+  /// The solution replaces the iterate, whatever that was.
+  void improve(ConstVector b, Iterate& iterate) override;
+
   template <class V>
-  void solve(const Exec& exec, const V* b, V* x, int columns) const;
+  void multiply(const V* b, V* x, int columns) const;
 
   /// Collective: the largest row sum of the inverse's magnitudes.
-  double inverse_norm(const Exec& exec) const;
+  double norm() const;
 
  private:
+  const Exec& exec_;
   int block_size_;
   Index unknowns_;
   SharedHalo everything_;

@@ -1,51 +1,35 @@
-// The levels, in double precision.
+// The levels, in double precision. They live only until they have been packed for the cycle.
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "coarsening/near_nullspace.hpp"
-#include "coarsening/splitting.hpp"
-#include "multigrid/recipe.hpp"
-#include "smoothers/scaling.hpp"
+#include "coarsening/coarsener.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-struct Level {
-  Matrix A;
-  Array<double> mass;
-  Modes modes;
-  Scaling scaling;
-  // For a saddle point:
-  Fields fields;
-  Splitting splitting;
-  // Unless it is the last:
-  Aggregates aggregates;
-  Matrix P;
+struct SetupLevel {
+  std::shared_ptr<const Problem> problem;
+  Scaling scaling;  ///< what its smoother, or the coarsest solver, works with
+  Matrix P;         ///< these two are empty on the last level
   Matrix R;
-  Matrix half_product;  ///< the pattern of A·P or R·A
 };
 
 struct Hierarchy {
-  std::vector<Level> levels;
-  /// Whether the last level is inverted. If not, it is only smoothed.
-  bool ends_dense = false;
-  bool is_refreshed = false;  ///< it has had new values, and so will probably get more
-  bool is_imported = false;   ///< its transfers are the caller's
+  std::vector<SetupLevel> levels;
+  /// Whether the last level is for the method's coarsest solver. If not, it is only smoothed.
+  bool reaches_coarsest = false;
 };
 
-/// Collective: the finest level, which borrows its arguments. A's rows must be tidy.
-Level finest_level(const Exec& exec, const Matrix& A, const Modes& modes,
-                   const Fields& fields = {});
+/// One for each level but the last.
+using Coarseners = std::vector<std::unique_ptr<Coarsener>>;
 
-/// Collective.
-Hierarchy build_hierarchy(const Exec& exec, Level finest, const Recipe& recipe);
+/// Collective. With Reuse::none it makes the coarseners, and else it uses those of the last call.
+/// The result borrows from them and from the problem.
+Hierarchy build_hierarchy(const Exec& exec, const Multigrid& method, const Problem& finest,
+                          Coarseners& coarseners, Reuse reuse);
 
-/// Collective: the hierarchy for new values on the finest level's pattern, which is no saddle
-/// point. It keeps the aggregates, and on request the transfers and all patterns.
-void refresh_hierarchy(const Exec& exec, Hierarchy& hierarchy, Level finest, const Recipe& recipe,
-                       bool keeps_transfers);
-
-/// Frees what neither the cycle nor refresh_hierarchy reads.
-void shed(Level& level, bool is_finest, const Recipe& recipe);
+/// The relaxation whose scaling the level gets, or null if it smooths with other methods only.
+const Relaxation* scaling_relaxation(const Level& level);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -4,26 +4,32 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-template <class V>
-KrylovSteps<V>::KrylovSteps(const Exec& exec, Size size, bool is_definite)
+namespace {
+
+/// With less of it new than this, the second correction is the first again, to within a float.
+constexpr double least_new_share = 1e-6;
+
+}  // namespace
+
+KrylovSteps::KrylovSteps(const Exec& exec, Size size, bool has_double_vectors, bool is_definite)
     : is_definite_(is_definite),
-      extra_(exec, size),
-      first_image_(exec, size),
-      residual_(exec, size),
+      extra_(exec, size, has_double_vectors),
+      first_image_(exec, size, has_double_vectors),
+      residual_(exec, size, has_double_vectors),
       dots_(exec, 2) {}
 
 // Each step has a correction c, its image v = A·c and a test vector t, which is c or v.
 template <class V>
-void KrylovSteps<V>::solve(const Exec& exec, const PackedMatrix& A, const Cycle& cycle, const V* b,
-                           Iterate<V>& iterate) {
+void KrylovSteps::solve_as(const Exec& exec, const PackedMatrix& A, const Cycle& cycle, const V* b,
+                           Iterate& iterate) {
   const Communicator& comm = A.halo->comm();
   const Size size = extra_.size();
   Values<3>* dots = dots_.data();
-  V* r = residual_.data();
+  V* r = residual_.view().as<V>();
 
   cycle(b, iterate);
-  V* c1 = iterate.x;
-  V* v1 = first_image_.data();
+  V* c1 = iterate.x.as<V>();
+  V* v1 = first_image_.view().as<V>();
   apply(exec, A, c1, v1);
   const V* t1 = is_definite_ ? c1 : v1;
   sum_over_ranks(exec, comm, "K dots", size, dots, [=] PLINTHOS_DEVICE(Size k) {
@@ -34,10 +40,10 @@ void KrylovSteps<V>::solve(const Exec& exec, const PackedMatrix& A, const Cycle&
     r[k] = b[k] - static_cast<V>(ratio(dots->at[0], dots->at[1])) * v1[k];
   });
 
-  Iterate<V> second{extra_.data(), iterate.spare};
+  Iterate second{extra_.view(), iterate.spare};
   cycle(r, second);
-  const V* c2 = second.x;
-  V* v2 = second.spare;
+  const V* c2 = second.x.as<V>();
+  V* v2 = second.spare.as<V>();
   apply(exec, A, c2, v2);
   const V* t2 = is_definite_ ? c2 : v2;
   sum_over_ranks(exec, comm, "K dots", size, dots + 1, [=] PLINTHOS_DEVICE(Size k) {
@@ -47,13 +53,16 @@ void KrylovSteps<V>::solve(const Exec& exec, const PackedMatrix& A, const Cycle&
   for_each(exec, "K combine", size, [=] PLINTHOS_DEVICE(Size k) {
     const double overlap = ratio(dots[1].at[2], dots[0].at[1]);
     const double rest = dots[1].at[1] - overlap * dots[1].at[2];
-    const double second_weight = rest > 1e-6 * dots[1].at[1] ? dots[1].at[0] / rest : 0;
+    const double second_weight = rest > least_new_share * dots[1].at[1] ? dots[1].at[0] / rest : 0;
     const double first_weight = ratio(dots[0].at[0], dots[0].at[1]) - overlap * second_weight;
     c1[k] = static_cast<V>(first_weight * c1[k] + second_weight * c2[k]);
   });
 }
 
-template class KrylovSteps<float>;
-template class KrylovSteps<double>;
+void KrylovSteps::solve(const Exec& exec, const PackedMatrix& A, const Cycle& cycle, ConstVector b,
+                        Iterate& iterate) {
+  with_entry_type(b,
+                  [&](auto entry) { solve_as(exec, A, cycle, b.as<decltype(entry)>(), iterate); });
+}
 
 }  // namespace plinthos::PLINTHOS_BACKEND

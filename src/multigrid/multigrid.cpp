@@ -1,99 +1,116 @@
 #include "multigrid/multigrid.hpp"
 
-#include "comm/sums.hpp"
-#include "sparse/block_diagonal.hpp"
+#include <algorithm>
+
+#include "method/properties.hpp"
+#include "multigrid/cycle.hpp"
+#include "multigrid/dense_solver.hpp"
+#include "multigrid/storage_choice.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-struct Extremes {
-  double largest_factor;  ///< of the left scaling
-  double cancellation;    ///< the largest mass over the diagonal that the smoother divides by
-};
-
-Extremes extremes_of(const Exec& exec, const Level& level) {
-  const int size = level.A.height;
-  const auto found = reduce_over_ranks<Largest, 2>(
-      exec, level.A.comm(), "extremes", level.mass.size(),
-      [=, mass = level.mass.data(), left = level.scaling.left.data(),
-       right = level.scaling.right.data()] PLINTHOS_DEVICE(Size row) {
-        const Size diagonal = row * size + (size == 1 ? 0 : row % size);
-        return Values<2>{
-            {fabs(left[diagonal]), fabs(left[diagonal] * right[diagonal]) * mass[row]}};
-      });
-  return {found.at[0], found.at[1]};
-}
-
-/// Rounding the cycle's entries by ε adds noise with about ε² of the mass as its energy. That must
-/// stay below the energy of the smoothest mode, which is the mass over the condition number.
-Storage choose_storage(const Recipe& recipe, double condition, bool is_balanced) {
-  switch (recipe.options.precision) {
-    case Precision::fp16:
-      return Storage::fp16;
-    case Precision::fp32:
-      return Storage::fp32;
-    case Precision::fp64:
-      return Storage::fp64;
-    case Precision::automatic:
-      break;
+Traits traits_of(const Multigrid& method, const CycleLevels& cycle) {
+  Traits traits;
+  traits.name = name_of(method);
+  traits.takes_batches = true;
+  for (const CycleLevel& level : cycle.levels) {
+    traits.takes_batches = traits.takes_batches && !level.krylov;
+    for (const Preconditioner* part : {level.before.get(), level.after.get()}) {
+      if (part == nullptr) continue;
+      traits.takes_batches = traits.takes_batches && part->traits().takes_batches;
+      traits.borrows_problem = traits.borrows_problem || part->traits().borrows_problem;
+      if (cycle.levels.size() == 1) traits.name = part->traits().name;
+    }
   }
-  // The K-cycle's residuals, of smooth vectors, feel ε itself. Saddle points are too
-  // ill-conditioned.
-  const double limit_for_halves = recipe.family == Family::definite       ? 2e6
-                                  : recipe.family == Family::nonsymmetric ? 2e3
-                                                                          : 0;
-  if (is_gpu && is_balanced && condition < limit_for_halves) return Storage::fp16;
-  return condition < 1e11 ? Storage::fp32 : Storage::fp64;
+  return traits;
 }
+
+class MultigridPreconditioner : public Preconditioner {
+ public:
+  MultigridPreconditioner(const Builder& build, Multigrid method, const Problem& problem)
+      : build_(build), exec_(build.exec), method_(std::move(method)) {
+    set_up(problem, Reuse::none);
+  }
+
+  void improve(ConstVector b, Iterate& iterate) override {
+    const int columns = iterate.columns;
+    Cycle& cycle = columns == 1 ? *cycle_ : *batch_cycle_;
+    apply_blocks(exec_, scaling_.left, block_size_, gain_, b, cycle.input(), columns);
+    apply_blocks(exec_, scaling_.right, block_size_, 1 / gain_, cycle.run(), iterate.x, columns);
+  }
+
+  bool update(const Problem& problem, Reuse reuse) override {
+    const auto can_reuse = [](const auto& coarsener) { return coarsener->can_reuse(); };
+    if (!std::all_of(coarseners_.begin(), coarseners_.end(), can_reuse)) return false;
+    cycle_.reset();
+    batch_cycle_.reset();
+    levels_ = {};
+    scaling_ = {};
+    set_up(problem, reuse);
+    return true;
+  }
+
+  void reserve_batches(bool is_needed) override {
+    batch_cycle_.reset();
+    if (is_needed) batch_cycle_.emplace(exec_, levels_, method_, batch_columns);
+  }
+
+ private:
+  void set_up(const Problem& problem, Reuse reuse) {
+    Hierarchy hierarchy = build_hierarchy(exec_, method_, problem, coarseners_, reuse);
+    std::unique_ptr<DenseSolver> dense = invert_coarsest(hierarchy);
+    Conditioning conditioning = measure_conditioning(exec_, hierarchy);
+    if (dense) conditioning.condition = Largest::combine(conditioning.condition, dense->norm());
+    const bool is_direct = dense && hierarchy.levels.size() == 1;
+    const Storage storage = is_direct ? Storage::fp64 : choose_storage(method_, conditioning);
+    std::vector<LevelSummary> summaries;
+    for (const SetupLevel& level : hierarchy.levels)
+      summaries.push_back(summarize(level.problem->A));
+
+    // Wider storage leaves no room, within five times the matrix, for patterns that only a setup
+    // for new values would use. After the first such setup, more are likely.
+    if (storage != Storage::fp16 && reuse == Reuse::none) {
+      for (const auto& coarsener : coarseners_) coarsener->save_memory();
+    }
+    levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
+    cycle_.emplace(exec_, levels_, method_, 1);
+    scaling_ = std::move(hierarchy.levels.front().scaling);
+    scaling_.left_inverse = {};
+    scaling_.right_inverse = {};
+    gain_ = conditioning.gain;
+    block_size_ = problem.A.height;
+    traits_ = traits_of(method_, levels_);
+    traits_.storage = storage;
+    traits_.levels = std::move(summaries);
+  }
+
+  /// Null unless the last level is solved directly.
+  std::unique_ptr<DenseSolver> invert_coarsest(const Hierarchy& hierarchy) const {
+    const Direct* direct =
+        hierarchy.reaches_coarsest ? std::get_if<Direct>(&(*method_.coarsest).kind) : nullptr;
+    if (direct == nullptr) return nullptr;
+    const SetupLevel& last = hierarchy.levels.back();
+    return std::make_unique<DenseSolver>(exec_, *direct, last.problem->A, last.scaling);
+  }
+
+  Builder build_;
+  const Exec& exec_;
+  Multigrid method_;
+  Coarseners coarseners_;
+  CycleLevels levels_;
+  Scaling scaling_;  ///< of the finest level
+  double gain_ = 1;
+  int block_size_ = 1;
+  std::optional<Cycle> cycle_;
+  std::optional<Cycle> batch_cycle_;
+};
 
 }  // namespace
 
-Multigrid::Multigrid(const Exec& exec, Hierarchy built, const Recipe& recipe)
-    : exec_(exec), recipe_(recipe), hierarchy_(std::move(built)) {
-  Hierarchy& hierarchy = hierarchy_;
-  double condition = 0;
-  if (hierarchy.ends_dense) {
-    dense_ = std::make_unique<DenseSolver>(exec, hierarchy.levels.back(),
-                                           recipe.family == Family::definite);
-    condition = dense_->inverse_norm(exec);
-  }
-  description_.method = hierarchy.is_imported ? "imported hierarchy" : recipe.name();
-  bool is_balanced = true;
-  for (const Level& level : hierarchy.levels) {
-    const Extremes extremes = extremes_of(exec, level);
-    if (description_.levels.empty() && extremes.largest_factor > 0)
-      gain_ = 1 / extremes.largest_factor;
-    condition = Largest::combine(condition, extremes.cancellation);
-    is_balanced = is_balanced && level.scaling.is_balanced;
-    description_.levels.push_back(summarize(level.A));
-  }
-  const bool is_direct = hierarchy.ends_dense && hierarchy.levels.size() == 1;
-  if (hierarchy.levels.size() == 1)
-    description_.method = is_direct ? "dense inverse" : recipe.smoother_name();
-  description_.storage = is_direct ? Storage::fp64 : choose_storage(recipe, condition, is_balanced);
-  if (recipe.is_fixed_operator || description_.storage == Storage::fp64) {
-    wide_levels_ = pack_levels<double>(exec, hierarchy, recipe, description_.storage);
-    operator_ = make_operator(wide_levels_, 1);
-  } else {
-    narrow_levels_ = pack_levels<float>(exec, hierarchy, recipe, description_.storage);
-    operator_ = make_operator(narrow_levels_, 1);
-  }
-}
-
-template <class V>
-std::function<void(const double*, double*)> Multigrid::make_operator(CycleLevels<V>& levels,
-                                                                     int columns) {
-  const auto cycle = std::make_shared<Cycle<V>>(exec_, levels, dense_.get(), recipe_, columns);
-  return [this, cycle, columns](const double* r, double* z) {
-    const Level& finest = hierarchy_.levels.front();
-    apply_blocks(exec_, finest.scaling.left, finest.A.height, gain_, r, cycle->input(), columns);
-    apply_blocks(exec_, finest.scaling.right, finest.A.height, 1 / gain_, cycle->run(), z, columns);
-  };
-}
-
-std::function<void(const double*, double*)> Multigrid::for_batches() {
-  return wide_levels_.empty() ? make_operator(narrow_levels_, batch_columns)
-                              : make_operator(wide_levels_, batch_columns);
+std::unique_ptr<Preconditioner> make_multigrid(const Builder& build, const Multigrid& method,
+                                               const Problem& problem) {
+  return std::make_unique<MultigridPreconditioner>(build, method, problem);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

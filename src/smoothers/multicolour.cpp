@@ -1,6 +1,7 @@
 #include "smoothers/multicolour.hpp"
 
-#include "coarsening/couplings.hpp"
+#include "coarsening/strength.hpp"
+#include "method/properties.hpp"
 #include "smoothers/colouring.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/filter.hpp"
@@ -78,56 +79,51 @@ void allow_for_ghosts(const Exec& exec, const Matrix& A, Array<double>& inverses
            });
 }
 
-template <class V>
-class Multicolour : public Smoother<V> {
+class Multicolour : public Preconditioner {
  public:
-  Multicolour(const Exec& exec, const Matrix& A, const PackedMatrix& packed, const Scaling& scaling,
-              SmootherType type, Sweeps sweeps, double damping)
-      : A_(packed),
-        is_one_way_(type == SmootherType::gauss_seidel),
-        sweeps_(sweeps),
-        damping_(static_cast<V>(damping)),
-        colouring_(colour_rows(exec, A)),
-        step_(exec, A.scalar_rows()) {
+  Multicolour(const Exec& exec, const Relaxation& method, const ScaledSystem& system)
+      : exec_(exec),
+        A_(system.A),
+        method_(method),
+        colouring_(colour_rows(exec, system.problem.A)),
+        step_(exec, system.problem.A.scalar_rows(), system.has_double_vectors) {
+    const Matrix& A = system.problem.A;
+    const Scaling& scaling = system.scaling;
     const int size = A.height;
-    Array<double> inverses = type == SmootherType::dilu
+    Array<double> inverses = method.type == RelaxationType::dilu
                                  ? dilu_inverses(exec, A, colouring_)
                                  : invert_blocks(exec, diagonal_blocks(exec, A), size);
     allow_for_ghosts(exec, A, inverses);
     const Array<double> left = multiply_blocks(exec, scaling.right_inverse, inverses, size);
     scaled_inverses_ = multiply_blocks(exec, left, scaling.left_inverse, size);
-    const Index* colour = colouring_.of_row.data();
-    lower_ = pack_row_groups(exec, triangle(exec, A, colour, -1), packed.storage,
-                             {&left, &scaling.right}, colouring_.rows);
-    upper_ = pack_row_groups(exec, triangle(exec, A, colour, 1), packed.storage,
-                             {&left, &scaling.right}, colouring_.rows);
+    const auto packed_triangle = [&](int direction) {
+      return pack_row_groups(exec, triangle(exec, A, colouring_.of_row.data(), direction),
+                             A_.storage, {&left, &scaling.right}, colouring_.rows);
+    };
+    if (method.type != RelaxationType::backward_gauss_seidel) lower_ = packed_triangle(-1);
+    if (method.type != RelaxationType::forward_gauss_seidel) upper_ = packed_triangle(1);
+    traits_.name = name_of(method);
   }
 
-  void smooth(const Exec& exec, Side side, const V* b, Iterate<V>& iterate) override {
-    V* step = step_.data();
-    const auto colours = static_cast<int>(lower_.size());
-    for (int sweep = 0; sweep < sweeps_.on(side); ++sweep) {
-      if (!iterate.is_zero) apply<V>(exec, A_, iterate.x, iterate.spare, {-1, 1, b});
-      apply_blocks(exec, scaled_inverses_, A_.height, 1, iterate.is_zero ? b : iterate.spare, step);
-      if (!is_one_way_ || side == Side::before) {
-        for (int c = 1; c < colours; ++c) apply<V>(exec, lower_[c], step, step, {-1, 1, step});
-      }
-      if (!is_one_way_ || side == Side::after) {
-        for (int c = colours - 2; c >= 0; --c) apply<V>(exec, upper_[c], step, step, {-1, 1, step});
-      }
-      combine<V>(exec, step_.size(), iterate.x, damping_, step, 1,
-                 iterate.is_zero ? nullptr : iterate.x);
+  void improve(ConstVector b, Iterate& iterate) override {
+    const Vector step = step_.view();
+    const Update subtract{-1, 1, step};
+    for (int sweep = 0; sweep < method_.sweeps; ++sweep) {
+      apply_blocks(exec_, scaled_inverses_, A_.height, 1, iterate.residual(exec_, A_, b), step);
+      for (std::size_t c = 1; c < lower_.size(); ++c) apply(exec_, lower_[c], step, step, subtract);
+      for (std::size_t c = upper_.size(); c > 1; --c)
+        apply(exec_, upper_[c - 2], step, step, subtract);
+      combine(exec_, step_.size(), iterate.x, method_.damping, step, 1, iterate.so_far());
       iterate.is_zero = false;
     }
   }
 
  private:
+  const Exec& exec_;
   const PackedMatrix& A_;
-  bool is_one_way_;
-  Sweeps sweeps_;
-  V damping_;
+  Relaxation method_;
   Colouring colouring_;
-  Array<V> step_;
+  WorkVector step_;
   Array<double> scaled_inverses_;
   std::vector<PackedMatrix> lower_;  ///< E⁻¹L, scaled, for each colour
   std::vector<PackedMatrix> upper_;
@@ -135,18 +131,9 @@ class Multicolour : public Smoother<V> {
 
 }  // namespace
 
-template <class V>
-std::unique_ptr<Smoother<V>> make_multicolour(const Exec& exec, const Matrix& A,
-                                              const PackedMatrix& packed, const Scaling& scaling,
-                                              SmootherType type, Sweeps sweeps, double damping) {
-  return std::make_unique<Multicolour<V>>(exec, A, packed, scaling, type, sweeps, damping);
+std::unique_ptr<Preconditioner> make_multicolour(const Exec& exec, const Relaxation& method,
+                                                 const ScaledSystem& system) {
+  return std::make_unique<Multicolour>(exec, method, system);
 }
-
-template std::unique_ptr<Smoother<float>> make_multicolour(const Exec&, const Matrix&,
-                                                           const PackedMatrix&, const Scaling&,
-                                                           SmootherType, Sweeps, double);
-template std::unique_ptr<Smoother<double>> make_multicolour(const Exec&, const Matrix&,
-                                                            const PackedMatrix&, const Scaling&,
-                                                            SmootherType, Sweeps, double);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

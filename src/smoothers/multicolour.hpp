@@ -1,21 +1,15 @@
-// Block Gauss–Seidel and DILU, a colour at a time. With L and U the couplings to earlier and later
-// colours on this rank, a sweep adds (E + U)⁻¹·E·(E + L)⁻¹·(b − A·x), where E is the block diagonal
-// or DILU's. Plain Gauss–Seidel takes only L before the coarse correction and only U after it.
+// Block Gauss–Seidel and DILU (diagonal incomplete LU), a colour at a time. With L and U the
+// couplings to earlier and later colours on this rank, a sweep adds (E + U)⁻¹·E·(E + L)⁻¹·(b −
+// A·x), where E is the block diagonal or DILU's. A forward sweep takes only L, and a backward one
+// only U.
 #pragma once
 
-#include <memory>
-
-#include "smoothers/options.hpp"
-#include "smoothers/scaling.hpp"
-#include "smoothers/smoother.hpp"
-#include "sparse/packed.hpp"
+#include "smoothers/preconditioner.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Collective. It borrows `packed`, which is A scaled.
-template <class V>
-std::unique_ptr<Smoother<V>> make_multicolour(const Exec& exec, const Matrix& A,
-                                              const PackedMatrix& packed, const Scaling& scaling,
-                                              SmootherType type, Sweeps sweeps, double damping);
+/// Collective.
+std::unique_ptr<Preconditioner> make_multicolour(const Exec& exec, const Relaxation& method,
+                                                 const ScaledSystem& system);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -2,10 +2,14 @@
 
 #include <cmath>
 
+#include "method/properties.hpp"
 #include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+namespace {
+
+/// The weights that make the steps a Chebyshev polynomial on the upper part of [0, 1].
 std::vector<double> chebyshev_weights(int degree) {
   // The interval's lower end is a fit to the one that minimises the V-cycle's bound.
   const double low = 1 / (1 + 2 * std::pow(degree, 1.4));
@@ -18,28 +22,52 @@ std::vector<double> chebyshev_weights(int degree) {
   return weights;
 }
 
-template <class V>
+class Polynomial : public Preconditioner {
+ public:
+  Polynomial(const Exec& exec, const Relaxation& method, const ScaledSystem& system)
+      : exec_(exec),
+        A_(system.A),
+        size_(system.problem.A.scalar_rows()),
+        weights_(method.type == RelaxationType::chebyshev ? chebyshev_weights(method.sweeps)
+                                                          : std::vector<double>(method.sweeps, 1)) {
+    for (double& weight : weights_) weight *= method.damping;
+    traits_.name = name_of(method);
+    traits_.takes_batches = true;
+  }
+
+  void improve(ConstVector b, Iterate& iterate) override {
+    richardson(exec_, A_, size_, weights_, b, iterate);
+  }
+
+ private:
+  const Exec& exec_;
+  const PackedMatrix& A_;
+  Size size_;
+  std::vector<double> weights_;
+};
+
+}  // namespace
+
 void richardson(const Exec& exec, const PackedMatrix& A, Size size,
-                const std::vector<double>& weights, const V* b, Iterate<V>& iterate) {
+                const std::vector<double>& weights, ConstVector b, Iterate& iterate) {
   for (std::size_t k = 0; k < weights.size(); ++k) {
-    const auto weight = static_cast<V>(weights[k]);
+    const double weight = weights[k];
     if (!iterate.is_zero) {
-      apply<V>(exec, A, iterate.x, iterate.spare, {-weight, 1, iterate.x, weight, b},
-               iterate.columns);
+      apply(exec, A, iterate.x, iterate.spare, {-weight, 1, iterate.x, weight, b}, iterate.columns);
     } else if (k + 1 < weights.size()) {
       // From zero, two steps take one product.
-      const auto next = static_cast<V>(weights[++k]);
-      apply<V>(exec, A, b, iterate.spare, {-weight * next, weight + next, b}, iterate.columns);
+      const double next = weights[++k];
+      apply(exec, A, b, iterate.spare, {-weight * next, weight + next, b}, iterate.columns);
     } else {
-      combine<V>(exec, size * iterate.columns, iterate.spare, weight, b);
+      combine(exec, size * iterate.columns, iterate.spare, weight, b);
     }
     iterate.advance();
   }
 }
 
-template void richardson(const Exec&, const PackedMatrix&, Size, const std::vector<double>&,
-                         const float*, Iterate<float>&);
-template void richardson(const Exec&, const PackedMatrix&, Size, const std::vector<double>&,
-                         const double*, Iterate<double>&);
+std::unique_ptr<Preconditioner> make_polynomial(const Exec& exec, const Relaxation& method,
+                                                const ScaledSystem& system) {
+  return std::make_unique<Polynomial>(exec, method, system);
+}
 
 }  // namespace plinthos::PLINTHOS_BACKEND

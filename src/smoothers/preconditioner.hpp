@@ -1,29 +1,99 @@
+// The one interface of preconditioners, smoothers and coarse solvers.
 #pragma once
 
+#include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "coarsening/problem.hpp"
+#include "method/method.hpp"
+#include "sparse/block_diagonal.hpp"
 #include "sparse/level_summary.hpp"
 #include "sparse/packed.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-struct Description {
-  std::string method;
-  Storage storage = Storage::fp64;
-  std::vector<LevelSummary> levels;
+/// An approximate solution, and room for the next one.
+struct Iterate {
+  Vector x;
+  Vector spare;
+  bool is_zero = true;  ///< x is taken to be zero, whatever it holds
+  int columns = 1;      ///< or batch_columns, interleaved
+
+  /// The spare vector holds the next solution.
+  void advance() {
+    std::swap(x, spare);
+    is_zero = false;
+  }
+
+  /// x as the term of a sum, which leaves out a null one.
+  ConstVector so_far() const { return is_zero ? Vector() : x; }
+
+  /// Collective: b − A·x, which is in the spare vector unless it is b itself.
+  ConstVector residual(const Exec& exec, const PackedMatrix& A, ConstVector b) const {
+    if (is_zero) return b;
+    apply(exec, A, x, spare, {-1, 1, b}, columns);
+    return spare;
+  }
 };
 
-/// An approximate inverse of a matrix, on double-precision vectors in the back end's memory.
+struct Traits {
+  std::string name;
+  Storage storage = Storage::fp64;   ///< the narrowest that it uses
+  std::vector<LevelSummary> levels;  ///< empty for a smoother
+  bool takes_batches = false;
+  bool borrows_problem = false;  ///< if not, it can serve on when its problem has gone
+};
+
+/// An approximate inverse M of the matrix that it was built for. Every call is collective.
 class Preconditioner {
  public:
+  Preconditioner() = default;
+  Preconditioner(const Preconditioner&) = delete;
+  Preconditioner& operator=(const Preconditioner&) = delete;
   virtual ~Preconditioner() = default;
-  /// Collective, for the solve phase: z = M·r. z must not be r.
-  virtual void apply(const double* r, double* z) = 0;
-  const Description& description() const { return description_; }
+
+  /// x += M·(b − A·x), for the solve phase. One that was built for a level's ScaledSystem takes any
+  /// iterate, and may advance it. One that was built for a Problem takes a zero iterate of doubles,
+  /// and only writes its x.
+  virtual void improve(ConstVector b, Iterate& iterate) = 0;
+
+  /// z = M·r, if it was built for a Problem. z must not be r.
+  void solve(const double* r, double* z, int columns = 1) {
+    Iterate iterate{z, nullptr, true, columns};
+    improve(r, iterate);
+  }
+
+  /// Takes a problem with new values on the old pattern, and keeps its aggregates or its transfers.
+  /// Returns false if it cannot, and must then be built anew.
+  virtual bool update(const Problem& /*problem*/, Reuse /*reuse*/) { return false; }
+
+  /// Makes room for batches, if it takes them, or gives that room back.
+  virtual void reserve_batches(bool /*is_needed*/) {}
+
+  const Traits& traits() const { return traits_; }
 
  protected:
-  Description description_;
+  Traits traits_;
+};
+
+/// With this, a preconditioner builds the methods inside its own.
+struct Builder {
+  const Exec& exec;
+  std::unique_ptr<Preconditioner> (*build)(const Exec&, const Method&, const Problem&);
+
+  std::unique_ptr<Preconditioner> operator()(const Method& method, const Problem& problem) const {
+    return build(exec, method, problem);
+  }
+};
+
+/// A level as its smoother sees it: Â = left·A·right. A smoother borrows only Â.
+struct ScaledSystem {
+  const Problem& problem;
+  const Scaling& scaling;
+  const PackedMatrix& A;
+  bool has_double_vectors;
 };
 
 /// Collective.

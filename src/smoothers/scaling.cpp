@@ -1,6 +1,7 @@
 #include "smoothers/scaling.hpp"
 
 #include "exec/kernels.hpp"
+#include "method/method.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/dense.hpp"
 #include "sparse/shape.hpp"
@@ -9,7 +10,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// For positive scalars one array is both factors, and one both inverses.
-Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign) {
+Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* reference, int sign) {
   Scaling s{{}, Array<double>(exec, A.rows), {}, Array<double>(exec, A.rows)};
   s.left = sign > 0 ? s.right.borrow() : Array<double>(exec, A.rows);
   s.left_inverse = sign > 0 ? s.right_inverse.borrow() : Array<double>(exec, A.rows);
@@ -23,7 +24,7 @@ Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* mass, in
                       [&](Index /*k*/, double value) { sum += fabs(value); });
                   sum = group.sum(sum);
                   if (group.lane > 0) return;
-                  const double root = sum > negligible * mass[i] ? sqrt(sum) : 0;
+                  const double root = sum > negligible * reference[i] ? sqrt(sum) : 0;
                   right[i] = ratio(1.0, root);
                   right_inverse[i] = root;
                   if (sign > 0) return;
@@ -35,7 +36,7 @@ Scaling scalar_scaling(const Exec& exec, const Matrix& A, const double* mass, in
 
 /// With sign·A_ii = UᵀU: right = U⁻¹ and left = its transpose, times the sign.
 template <int B>
-Scaling cholesky_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign,
+Scaling cholesky_scaling(const Exec& exec, const Matrix& A, const double* reference, int sign,
                          Extent<B> size) {
   const Size values = Size{A.rows} * A.area();
   Scaling s{Array<double>(exec, values), Array<double>(exec, values), Array<double>(exec, values),
@@ -46,7 +47,7 @@ Scaling cholesky_scaling(const Exec& exec, const Matrix& A, const double* mass, 
              const Size first = Size{i} * size * size;
              double* u = factors + first;
              for (int e = 0; e < size * size; ++e) u[e] *= sign;
-             cholesky(size, u, [=](int k) { return negligible * mass[Size{i} * size + k]; });
+             cholesky(size, u, [=](int k) { return negligible * reference[Size{i} * size + k]; });
              for (int r = 0; r < size; ++r) {
                double row[Extent<B>::bound];
                for (int c = 0; c < size; ++c) row[c] = r == c ? 1 : 0;
@@ -86,9 +87,9 @@ Array<double> scaled_row_sums(const Exec& exec, const Matrix& A, const Scaling& 
 }
 
 template <int B>
-Scaling block_scaling(const Exec& exec, const Matrix& A, const double* mass, int sign,
+Scaling block_scaling(const Exec& exec, const Matrix& A, const double* reference, int sign,
                       Extent<B> size) {
-  Scaling s = cholesky_scaling(exec, A, mass, sign, size);
+  Scaling s = cholesky_scaling(exec, A, reference, sign, size);
   const Array<double> sums = scaled_row_sums(exec, A, s, size);
   for_each(exec, "apply l1 sums", A.scalar_rows(),
            [=, sum = sums.data(), left = s.left.data(), right = s.right.data(),
@@ -106,11 +107,13 @@ Scaling block_scaling(const Exec& exec, const Matrix& A, const double* mass, int
   return s;
 }
 
-/// With X = A_ii⁻¹·A_ij, scalar row r gets the weight min(1, 1.6 / Σ_j √(Σ_c |X_rc·X_cr|)), which
+/// With X = A_ii⁻¹·A_ij, scalar row r gets the weight min(1, bound / Σ_j √(Σ_c |X_rc·X_cr|)), which
 /// does not depend on the units of the unknowns.
 template <int B>
 Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* inverses,
-                             const double* mass, Extent<B> size, Index* is_unbalanced) {
+                             const double* reference, Extent<B> size, Index* is_unbalanced) {
+  constexpr double bound = damped_spectral_bound;
+  constexpr double largest_balanced = 100;  // beside larger entries, fp16 would lose the diagonal
   Array<double> weights(exec, A.scalar_rows());
   for_each_lane(exec, "jacobi weights", A.rows, lanes_for(A.mean_length(), B == 1 ? 4 : 1),
                 [=, a = A.view(), to = weights.data()] PLINTHOS_DEVICE(Index i, Group group) {
@@ -132,7 +135,7 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
                       PLINTHOS_UNROLL
                       for (int c = 0; c < size; ++c) squared += fabs(x(r, c) * x(c, r));
                       for (int c = 0; c < size && B != 1; ++c) {
-                        if (fabs(x(r, c)) > 100) atomic_max(is_unbalanced, 1);
+                        if (fabs(x(r, c)) > largest_balanced) atomic_max(is_unbalanced, 1);
                       }
                       sums[r] += B == 1 ? fabs(x(0, 0)) : sqrt(squared);
                     }
@@ -141,9 +144,10 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
                   for (int r = 0; r < size; ++r) {
                     const double sum = group.sum(sums[r]);
                     const bool is_null =
-                        fabs(inverse[r * size + r]) * negligible * mass[Size{i} * size + r] > 1;
+                        fabs(inverse[r * size + r]) * negligible * reference[Size{i} * size + r] >
+                        1;
                     if (group.lane == 0)
-                      to[Size{i} * size + r] = is_null ? 0 : smaller(1.0, ratio(1.6, sum));
+                      to[Size{i} * size + r] = is_null ? 0 : smaller(1.0, ratio(bound, sum));
                   }
                 });
   return weights;
@@ -151,15 +155,16 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
 
 }  // namespace
 
-Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass, int sign) {
-  if (A.height == 1) return scalar_scaling(exec, A, mass.data(), sign);
+Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
+                         int sign) {
+  if (A.height == 1) return scalar_scaling(exec, A, reference.data(), sign);
   Scaling scaling;
-  with_shape([&](auto size) { scaling = block_scaling(exec, A, mass.data(), sign, size); },
+  with_shape([&](auto size) { scaling = block_scaling(exec, A, reference.data(), sign, size); },
              SquareShapes{}, A.height);
   return scaling;
 }
 
-Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass) {
+Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference) {
   const int size = A.height;
   const Array<double> diagonal = diagonal_blocks(exec, A);
   const Array<double> inverses = invert_blocks(exec, diagonal, size);
@@ -167,8 +172,8 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& m
   Array<Index> is_unbalanced = zeros<Index>(exec, 1);
   with_shape(
       [&](auto extent) {
-        weights =
-            jacobi_weights(exec, A, inverses.data(), mass.data(), extent, is_unbalanced.data());
+        weights = jacobi_weights(exec, A, inverses.data(), reference.data(), extent,
+                                 is_unbalanced.data());
       },
       SquareShapes{}, size);
   Scaling s{multiply_blocks(exec, diagonal_power(exec, weights, size, 1), inverses, size),

@@ -3,27 +3,19 @@
 // entries are at most about one, whatever A's units, so that narrow types can hold them.
 #pragma once
 
-#include "coarsening/mass.hpp"
+#include "coarsening/reference_diagonal.hpp"
+#include "sparse/block_diagonal.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
-
-/// Where a diagonal block is singular, the factors and their inverses leave out its nullspace.
-struct Scaling {
-  Array<double> left;
-  Array<double> right;
-  Array<double> left_inverse;
-  Array<double> right_inverse;
-  /// False where the units within a block leave entries of Â far above one.
-  bool is_balanced = true;
-};
 
 /// Collective, for a definite matrix of the given sign: Â is symmetric, with its spectrum in [0,
 /// 1]. This is ℓ1-Jacobi, with the ℓ1 sums of blocks taken after scaling their diagonal to the
 /// identity.
-Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass, int sign);
+Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
+                         int sign);
 
 /// Block Jacobi from the left, damped in each row as far as it lacks diagonal dominance.
-Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& mass);
+Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference);
 
 /// By the inverse square root of one number for each unknown, on both sides. The left takes its
 /// sign.

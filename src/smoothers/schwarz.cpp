@@ -17,7 +17,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// The patches that hold this rank's nodes, some of which other ranks have too.
-struct Patches {
+struct PatchSet {
   Matrix owners;  ///< for each node, its patch
   Matrix nodes;   ///< for each of those patches, its nodes with the overlap
   Index largest = 0;
@@ -31,8 +31,8 @@ Matrix neighbourhoods(const Exec& exec, const Matrix& norms, Index most) {
   });
 }
 
-Patches make_patches(const Exec& exec, const Matrix& near, const Aggregates& aggregates) {
-  Patches patches{fit_near_nullspace(exec, near, aggregates, {}).T, {}, 0};
+PatchSet make_patches(const Exec& exec, const Matrix& near, const Aggregates& aggregates) {
+  PatchSet patches{fit_near_nullspace(exec, near, aggregates, {}).T, {}, 0};
   patches.nodes = multiply(exec, transpose(exec, patches.owners), near);
   if (near.comm().size() > 1)
     patches.nodes = with_ghost_rows(exec, patches.nodes, *aggregates.halo);
@@ -46,18 +46,18 @@ Patches make_patches(const Exec& exec, const Matrix& near, const Aggregates& agg
 }
 
 /// Doubles the aggregates for as long as no patch has more than `most` nodes.
-Patches grow_patches(const Exec& exec, const Matrix& A, Index most) {
+PatchSet grow_patches(const Exec& exec, const Matrix& A, Index most) {
   const Matrix norms = block_norms(exec, A);
   const Matrix near = neighbourhoods(exec, norms, most);
   Aggregates alone{Array<Index>(exec, A.halo->extended()), A.halo};
   for_each(exec, "number", A.halo->extended(),
            [to = alone.of_node.data()] PLINTHOS_DEVICE(Index i) { to[i] = i; });
-  Patches patches = make_patches(exec, near, alone);
-  Pairing pairing(exec, norms, two_way_couplings(exec, norms), true);
+  PatchSet patches = make_patches(exec, near, alone);
+  Pairing pairing(exec, norms, two_way_strength(exec, norms), true);
   for (GlobalIndex count = A.partition.total();;) {
     pairing.merge();
     const Aggregates aggregates = pairing.aggregates();
-    Patches grown = make_patches(exec, near, aggregates);
+    PatchSet grown = make_patches(exec, near, aggregates);
     if (grown.largest > most || aggregates.total() == count) return patches;
     patches = std::move(grown);
     count = aggregates.total();
@@ -120,7 +120,7 @@ struct PatchSolver {
   }
 };
 
-Matrix patch_inverses(const Exec& exec, const Matrix& A, const Patches& patches) {
+Matrix patch_inverses(const Exec& exec, const Matrix& A, const PatchSet& patches) {
   const Halo& halo = *patches.nodes.halo;
   Matrix inverse{product_pattern(exec, patches.owners, patches.nodes), A.partition,
                  patches.nodes.halo};
@@ -147,16 +147,37 @@ Matrix patch_inverses(const Exec& exec, const Matrix& A, const Patches& patches)
   return inverse;
 }
 
+/// Inverting patches of n unknowns costs about n² operations for each unknown of the matrix.
+constexpr double operations_per_rank = 2e9;
+constexpr double smallest_patch = 48;
+constexpr double largest_patch = 500;
+
+class Schwarz : public Preconditioner {
+ public:
+  Schwarz(const Exec& exec, const Matrix& A) : exec_(exec) {
+    const Phase phase(exec, "schwarz");
+    const double unknowns = static_cast<double>(A.global_unknowns() + 1) / A.comm().size();
+    const double limit =
+        std::clamp(std::sqrt(operations_per_rank / unknowns), smallest_patch, largest_patch);
+    const Index most_nodes = larger(static_cast<Index>(limit / A.height), 1);
+    inverse_ = patch_inverses(exec, A, grow_patches(exec, A, most_nodes));
+    packed_ = pack_plainly(exec, inverse_);
+    traits_.name = "Schwarz";
+    traits_.levels = {summarize(A)};
+  }
+
+  void improve(ConstVector b, Iterate& iterate) override { apply(exec_, packed_, b, iterate.x); }
+
+ private:
+  const Exec& exec_;
+  Matrix inverse_;  ///< each row comes from the inverse of its own patch
+  PackedMatrix packed_;
+};
+
 }  // namespace
 
-Schwarz::Schwarz(const Exec& exec, const Matrix& A) : exec_(exec) {
-  const Phase phase(exec, "schwarz");
-  const double unknowns = static_cast<double>(A.global_unknowns() + 1) / A.comm().size();
-  const double limit = std::clamp(std::sqrt(2e9 / unknowns), 48.0, 500.0);
-  inverse_ = patch_inverses(exec, A,
-                            grow_patches(exec, A, larger(static_cast<Index>(limit / A.height), 1)));
-  packed_ = pack_plainly(exec, inverse_);
-  description_ = {"Schwarz", Storage::fp64, {summarize(A)}};
+std::unique_ptr<Preconditioner> make_schwarz(const Exec& exec, const Matrix& A) {
+  return std::make_unique<Schwarz>(exec, A);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

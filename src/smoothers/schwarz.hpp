@@ -1,24 +1,12 @@
-// Restricted additive Schwarz: the sturdiest preconditioner, since it assumes nothing of the
-// matrix.
+// Restricted additive Schwarz: M = Σ R̃ᵀ·(R·A·Rᵀ)⁻¹·R over the patches, where R takes a patch with
+// its overlap and R̃ without. It assumes nothing of the matrix, and so is the sturdiest method.
 #pragma once
 
 #include "smoothers/preconditioner.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Patches are aggregates of nodes with one layer of overlap, inverted densely. They are
-/// as large as about 10⁹ operations on each rank allow, from 48 to 500 unknowns.
-class Schwarz : public Preconditioner {
- public:
-  /// Collective.
-  Schwarz(const Exec& exec, const Matrix& A);
-
-  void apply(const double* r, double* z) override { PLINTHOS_BACKEND::apply(exec_, packed_, r, z); }
-
- private:
-  const Exec& exec_;
-  Matrix inverse_;  ///< each row comes from the inverse of its own patch
-  PackedMatrix packed_;
-};
+/// Collective. Patches are aggregates of nodes with one layer of overlap, inverted densely.
+std::unique_ptr<Preconditioner> make_schwarz(const Exec& exec, const Matrix& A);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

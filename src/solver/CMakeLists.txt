@@ -1,3 +1,4 @@
-target_sources(plinthos_core PRIVATE engine.cpp ladder.cpp option_row.cpp option_table.cpp
-                                     options.cpp report.cpp)
-plinthos_engine_sources(backend_engine.cpp problem.cpp solve_call.cpp solver.cpp system_matrix.cpp techniques.cpp)
+target_sources(plinthos_core PRIVATE engine.cpp method_list.cpp option_comparison.cpp option_row.cpp
+                                     option_table.cpp report.cpp)
+plinthos_engine_sources(backend_engine.cpp batch_solve.cpp krylov_run.cpp solve_call.cpp solver.cpp
+                        system_matrix.cpp)

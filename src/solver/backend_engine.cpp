@@ -39,9 +39,9 @@ class BackendEngine : public Engine {
     Norms norms;
     call([&] {
       const Array<double> reached = reach(*exec_, x, size);
-      Gauge gauge(*exec_, comm_, size, options);
+      ResidualNorm norm_of(*exec_, comm_, size, options);
       comm_.checkpoint();
-      norms = gauge(reached.data());
+      norms = norm_of(reached.data());
     });
     return norms;
   }
@@ -71,9 +71,9 @@ class BackendEngine : public Engine {
 
   void multiply(double alpha, const double* x, double beta, double* y, bool transposed) override {
     call([&] {
-      const PackedMatrix& A = transposed ? matrix().packed_transpose() : packed();
+      const PackedMatrix& A = transposed ? matrix().packed_transpose() : matrix().packed();
       through(x, y, beta != 0, [&](const double* in, double* out) {
-        apply<double>(*exec_, A, in, out, {alpha, beta, beta != 0 ? out : nullptr});
+        apply(*exec_, A, in, out, {alpha, beta, beta != 0 ? out : nullptr});
       });
     });
   }
@@ -88,16 +88,17 @@ class BackendEngine : public Engine {
         const Phase phase(*exec_, "setup");
         if (options.reuse == Reuse::none) old.reset();
         exec_->reset_peak();
-        auto problem = std::make_unique<Problem>(*exec_, matrix().as_given(), options.block_size,
-                                                 near_nullspace);
-        if (old && old->can_update(*problem, options, role)) {
-          old->update(std::move(problem), options.reuse);
+        auto system = std::make_unique<PreparedSystem>(*exec_, matrix().as_given(),
+                                                       options.block_size, near_nullspace);
+        if (old && old->can_update(*system, options, role)) {
+          old->update(std::move(system), options.reuse);
           solver_ = std::move(old);
         } else {
           old.reset();
-          solver_ = std::make_unique<Solver>(*exec_, std::move(problem), options, role);
+          solver_ = std::make_unique<Solver>(*exec_, std::move(system), options, matrix().formats(),
+                                             role);
         }
-        if (role == Role::inside_solver) packed();
+        if (role == Role::inside_solver) solver_->linear_system();  // packs the matrix
         describe();
       });
     } catch (...) {
@@ -110,7 +111,7 @@ class BackendEngine : public Engine {
   void precondition(const double* r, double* z) override {
     call([&] {
       Preconditioner& M = solver().preconditioner();
-      through(r, z, false, [&](const double* in, double* out) { M.apply(in, out); });
+      through(r, z, false, [&](const double* in, double* out) { M.solve(in, out); });
     });
   }
 
@@ -124,8 +125,7 @@ class BackendEngine : public Engine {
                             comm_,
                             request,
                             options,
-                            request.matrix ? nullptr : &matrix().as_given(),
-                            request.matrix ? nullptr : &packed(),
+                            request.matrix ? nullptr : &matrix(),
                             request.preconditioner ? nullptr : &solver()};
       reports = solve.run(columns, b_stride, x_stride);
       if (!request.preconditioner) describe();
@@ -149,7 +149,6 @@ class BackendEngine : public Engine {
   }
 
   void forget_setup() {
-    if (A_) A_->forget_packed();
     solver_.reset();
     outdated_solver_.reset();
   }
@@ -175,12 +174,8 @@ class BackendEngine : public Engine {
     return *solver_;
   }
 
-  const PackedMatrix& packed() {
-    return matrix().packed(solver_ ? &solver_->leanest_matrix() : nullptr);
-  }
-
   /// Runs work(in, out) on distinct vectors in the back end's memory, for the caller's x and y.
-  void through(const double* x, double* y, bool reads_y, const Operator& work) {
+  void through(const double* x, double* y, bool reads_y, const LinearMap& work) {
     const Exec& exec = *exec_;
     const Size size = matrix().as_given().scalar_rows();
     const Array<double> in = x == y ? upload(exec, x, size) : reach(exec, x, size);
@@ -204,11 +199,12 @@ class BackendEngine : public Engine {
   }
 
   void describe() {
-    const Description& description = solver().preconditioner().description();
-    report_.method = description.method;
-    report_.precision = PLINTHOS_BACKEND::to_string(description.storage);
+    const Traits& traits = solver().preconditioner().traits();
+    report_.method = traits.name;
+    report_.tree = solver_->method();
+    report_.precision = PLINTHOS_BACKEND::to_string(traits.storage);
     report_.reuse = to_string(solver_->reused());
-    report_.levels = description.levels;
+    report_.levels = traits.levels;
     double values = 0;
     for (const LevelSummary& level : report_.levels)
       values += static_cast<double>(level.stored_values);

@@ -6,27 +6,11 @@
 #include <vector>
 
 #include "comm/communicator.hpp"
-#include "solver/options.hpp"
+#include "policy/options.hpp"
 #include "solver/report.hpp"
 #include "sparse/input.hpp"
 
 namespace plinthos {
-
-/// What a preconditioner is built for.
-enum class Role {
-  /// For Engine::solve, whose flexible iterations allow single-precision vectors.
-  inside_solver,
-  /// For Engine::precondition: a fixed linear operator, by default symmetric if A is definite.
-  fixed_operator,
-};
-
-/// What is known of the vectors that A nearly annihilates. The modes win where both are given.
-struct NearNullspaceInput {
-  ColumnsInput modes;        ///< a row for each unknown
-  ColumnsInput coordinates;  ///< a row for each node, 1 to 3 columns
-  /// From the finest level down. They take the place of both, and of aggregation.
-  std::vector<TransferInput> transfers = {};
-};
 
 /// y = op(x) on this rank's part of two vectors in host memory. It is called on every rank.
 using HostOperator = std::function<void(const double* x, double* y)>;

@@ -62,15 +62,22 @@ std::string lower_case(std::string word) {
 }
 
 template <class Number>
+Number read_number(const std::string& path, const OptionValue& value, Number low, Number high) {
+  const double number = as_number(value);
+  const bool fits_type = !std::is_integral_v<Number> || number == std::floor(number);
+  if (number >= low && number <= high && fits_type) return static_cast<Number>(number);
+  throw InputError(refusal(path, value, range_in_words(low, high)));
+}
+
+template int read_number(const std::string&, const OptionValue&, int, int);
+template double read_number(const std::string&, const OptionValue&, double, double);
+
+template <class Number>
 OptionRow number_row(std::string path, Number low, Number high, std::string help,
                      Member<Number> member) {
   const std::string range = range_in_words(low, high);
   auto set = [=](Settings& settings, const OptionValue& value) {
-    const double number = as_number(value);
-    const bool fits_type = !std::is_integral_v<Number> || number == std::floor(number);
-    const bool is_valid = number >= low && number <= high && fits_type;
-    if (!is_valid) throw InputError(refusal(path, value, range));
-    member(settings) = static_cast<Number>(number);
+    member(settings) = read_number(path, value, low, high);
   };
   Settings initial;
   return {std::move(path), std::move(help), range,

@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "solver/options.hpp"
+#include "policy/options.hpp"
 
 namespace plinthos {
 
@@ -49,6 +49,10 @@ OptionRow number_row(std::string path, Number low, Number high, std::string help
 template <class Number>
 OptionRow number_row(std::string path, Number low, Number high, std::string help,
                      Member<std::optional<Number>> member);
+
+/// The number that `value` holds or spells. Throws an InputError unless it is from `low` to `high`.
+template <class Number>
+Number read_number(const std::string& path, const OptionValue& value, Number low, Number high);
 
 OptionRow flag_row(std::string path, std::string help, Member<bool> member);
 

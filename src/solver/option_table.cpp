@@ -141,13 +141,13 @@ std::vector<OptionRow> hierarchy_rows() {
                               "uncoupled grows aggregates around a distance-2 independent set, "
                               "across ranks too. The others match pairs.",
                               AMG(coarsening.aggregation)),
-      choice_row<CycleType>("Preconditioner/cycle type",
-                            {{"auto", CycleType::automatic},
-                             {"V", CycleType::v},
-                             {"W", CycleType::w},
-                             {"F", CycleType::f},
-                             {"K", CycleType::k}},
-                            "The multigrid cycle.", AMG(cycle)),
+      choice_row<std::optional<CycleType>>("Preconditioner/cycle type",
+                                           {{"auto", std::nullopt},
+                                            {"V", CycleType::v},
+                                            {"W", CycleType::w},
+                                            {"F", CycleType::f},
+                                            {"K", CycleType::k}},
+                                           "The multigrid cycle.", AMG(cycle)),
       choice_row<Precision>(
           "Preconditioner/precision",
           {{"auto", Precision::automatic},
@@ -190,9 +190,9 @@ std::vector<OptionRow> smoother_rows() {
            {"DILU", SmootherType::dilu}},
           "The smoother. RELAXATION is Jacobi unless relaxation: type says otherwise.",
           AMG(smoother.type)),
-      choice_row<SmoothingSides>(
+      choice_row<std::optional<SmoothingSides>>(
           "Preconditioner/smoother: pre or post",
-          {{"auto", SmoothingSides::automatic},
+          {{"auto", std::nullopt},
            {"pre", SmoothingSides::pre},
            {"post", SmoothingSides::post},
            {"both", SmoothingSides::both}},

@@ -20,6 +20,16 @@ std::string level_row(std::size_t number, const LevelSummary& level) {
 
 }  // namespace
 
+Options as_run(Options options, const SetupReport& setup, const SolveReport& solve) {
+  options.krylov.method = solve.krylov_method;
+  if (solve.krylov_method == KrylovMethod::gmres) options.krylov.restart = solve.restart;
+  PreconditionerOptions& preconditioner = options.preconditioner;
+  preconditioner.type = PreconditionerType::automatic;
+  preconditioner.multigrid = {};
+  preconditioner.method = setup.tree;
+  return options;
+}
+
 const char* to_string(Status status) {
   switch (status) {
     case Status::converged:

@@ -8,6 +8,7 @@
 #include "comm/communicator.hpp"
 #include "exec/types.hpp"
 #include "krylov/options.hpp"
+#include "policy/options.hpp"
 #include "sparse/level_summary.hpp"
 
 namespace plinthos {
@@ -17,6 +18,7 @@ struct SetupReport {
   std::string method;          ///< the preconditioner, such as "smoothed aggregation"
   std::string precision;       ///< how its matrices are stored: "fp16", "fp32" or "fp64"
   std::string reuse = "none";  ///< what it kept of the last setup: "none", "tP", "RP" or "full"
+  OptionalMethod tree;         ///< the preconditioner in full; see method_list.hpp
   std::vector<LevelSummary> levels;
   double operator_complexity = 1;
   double seconds = 0;           ///< from the matrix in the back end's memory, checks included
@@ -27,6 +29,8 @@ struct SetupReport {
 struct SolveReport {
   Status status = Status::converged;
   std::string krylov;  ///< "CG", "GMRES", "BiCGStab" or "Richardson"
+  KrylovMethod krylov_method = KrylovMethod::automatic;  ///< the same
+  int restart = 0;  ///< the length of a cycle, if that is GMRES
   int iterations = 0;
   double residual = 0;  ///< ‖b − Ax‖, recomputed, over what the tolerance is relative to
   std::vector<double> history;     ///< the iteration's own estimates of that, from iteration 0
@@ -40,6 +44,9 @@ struct SolveReport {
 
   bool converged() const { return status == Status::converged; }
 };
+
+/// The options with the methods that ran written into them, so that they run again as they are.
+Options as_run(Options options, const SetupReport& setup, const SolveReport& solve);
 
 /// "converged", "iteration limit", "stagnation" or "breakdown".
 const char* to_string(Status status);

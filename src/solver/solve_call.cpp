@@ -3,12 +3,15 @@
 #include <deque>
 
 #include "exec/stopwatch.hpp"
+#include "policy/plan.hpp"
+#include "solver/batch_solve.hpp"
+#include "solver/krylov_run.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// The caller's function, on vectors in the back end's memory.
-Operator on_host_vectors(const SolveCall& call, const HostOperator& function) {
+LinearMap on_host_vectors(const SolveCall& call, const HostOperator& function) {
   const Size size = is_gpu ? call.request.size : 0;
   const auto buffer = std::make_shared<std::vector<double>>(2 * size);
   return [&call, &function, buffer, size](const double* x, double* y) {
@@ -22,12 +25,20 @@ Operator on_host_vectors(const SolveCall& call, const HostOperator& function) {
 
 LinearSystem make_system(const SolveCall& call) {
   const SolveRequest& request = call.request;
-  LinearSystem system{call.exec, call.comm, request.size, {}, {}, call.entries};
-  system.matrix =
-      request.matrix ? on_host_vectors(call, request.matrix) : [&call](const double* x, double* y) {
-        apply(call.exec, *call.matrix, x, y);
-      };
+  LinearSystem system = call.solver != nullptr
+                            ? call.solver->linear_system()
+                            : LinearSystem{call.exec, call.comm, request.size, {}, {}};
   if (request.preconditioner) system.preconditioner = on_host_vectors(call, request.preconditioner);
+  if (request.matrix) {
+    system.matrix = on_host_vectors(call, request.matrix);
+    return system;
+  }
+  system.entries = &call.matrix->as_given();
+  if (call.solver == nullptr) {
+    system.matrix = [&exec = call.exec, &A = call.matrix->packed()](const double* x, double* y) {
+      apply(exec, A, x, y);
+    };
+  }
   return system;
 }
 
@@ -61,7 +72,7 @@ void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
   Refinement& refinement = *column.refinement;
   SolveReport& report = column.report;
   if (call.request.preconditioner) {
-    run_rung(refinement, system, adapt({}, call.options, true), report);
+    run_krylov(refinement, system, with_krylov_options({}, call.options, true), report);
   } else {
     call.solver->solve(refinement, system, call.options, report);
   }
@@ -86,7 +97,7 @@ void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
   }
   // Interleaved progress would confuse whoever follows it.
   if (call.matrix != nullptr && call.solver != nullptr && !call.request.progress) {
-    call.solver->solve_together(refinements, *call.matrix, call.options);
+    solve_together(*call.solver, refinements, call.options);
   }
   for (Column* column : batch) finish(call, system, *column);
   call.exec.wait();

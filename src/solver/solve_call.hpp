@@ -1,7 +1,9 @@
 // One request to solve: from the caller's vectors and functions to the reports.
 #pragma once
 
+#include "solver/engine.hpp"
 #include "solver/solver.hpp"
+#include "solver/system_matrix.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -10,9 +12,8 @@ struct SolveCall {
   const Communicator& comm;
   const SolveRequest& request;
   const KrylovOptions& options;
-  const Matrix* entries;       ///< null if the request has its own matrix
-  const PackedMatrix* matrix;  ///< null if the request has its own
-  Solver* solver;              ///< likewise
+  SystemMatrix* matrix;  ///< null if the request has its own
+  Solver* solver;        ///< null if the request has its own preconditioner
 
   /// Collective: solves for the request's b and x and the columns that follow them. Each report has
   /// an even share of the time of the columns that were solved together.

@@ -1,70 +1,67 @@
-// The preconditioner of a matrix whose values may change, and the solves that climb the ladder.
+// The preconditioner of a matrix whose values may change, and the solves that fall back from one
+// method to the next.
 #pragma once
 
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "krylov/refinement.hpp"
+#include "policy/fallback_chain.hpp"
+#include "policy/reuse.hpp"
+#include "preparation/prepared_system.hpp"
 #include "smoothers/preconditioner.hpp"
-#include "solver/ladder.hpp"
-#include "solver/problem.hpp"
+#include "solver/report.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// Every call is collective.
 class Solver {
  public:
-  /// Builds the first rung that suits the problem.
-  Solver(const Exec& exec, std::unique_ptr<Problem> problem, const PreconditionerOptions& options,
-         Role role);
+  /// Builds the first method that suits the system. `formats` are for the Krylov method's product.
+  Solver(const Exec& exec, std::unique_ptr<PreparedSystem> system,
+         const PreconditionerOptions& options, StorageOptions formats, Role role);
 
-  /// Whether `update` can take this problem, which has the pattern of the last.
-  bool can_update(const Problem& problem, const PreconditionerOptions& options, Role role) const;
-  /// Stays on its rung, and keeps of its preconditioner as much as is asked and possible.
-  void update(std::unique_ptr<Problem> problem, Reuse reuse);
+  /// Whether `update` can take this system, which has the pattern of the last.
+  bool can_update(const PreparedSystem& system, const PreconditionerOptions& options,
+                  Role role) const;
 
-  const Matrix& matrix() const { return problem_->matrix(); }
-  /// The same matrix, without its zeros if the preconditioner needed that.
-  const Matrix& leanest_matrix() const;
+  /// Stays with its method, and keeps of the preconditioner as much as is asked and possible.
+  void update(std::unique_ptr<PreparedSystem> system, Reuse asked);
+
+  const PreparedSystem& system() const { return *system_; }
+  const Method& method() const { return chain_.current().method; }
   Preconditioner& preconditioner();
-  Reuse reused() const { return reused_; }
+  Reuse reused() const { return history_.kept(); }
 
-  /// Takes up to batch_columns solves as far as it can at once, if CG and the preconditioner allow
-  /// it.
-  void solve_together(const std::vector<Refinement*>& refinements, const PackedMatrix& A,
-                      const KrylovOptions& options);
-  /// Goes on from the rung that the last successful solve ended on.
-  void solve(Refinement& refinement, LinearSystem system, const KrylovOptions& options,
+  /// The current attempt, under these options.
+  Attempt current_attempt(KrylovOptions options) const;
+
+  /// The matrix, and whichever preconditioner is current when it is applied, for vectors with 1 or
+  /// batch_columns columns.
+  LinearSystem linear_system(int columns = 1);
+
+  /// Goes on from the method that the last successful solve ended with.
+  void solve(Refinement& refinement, const LinearSystem& system, const KrylovOptions& options,
              SolveReport& report);
 
  private:
-  /// The first rung from this one that is worth trying, or the number of rungs.
-  std::size_t next_rung(std::size_t from, std::optional<Status> failure);
-  void climb_by_trial();
-  void forget_failed_climb();
-  Reuse choose(Reuse asked) const;
-  Rung current_rung(KrylovOptions options) const;
+  Evidence evidence(std::optional<Status> failure = {});
+  const Problem& current_problem();
+  void choose_by_trial();
+  void undo_failed_solve();
 
   const Exec& exec_;
-  std::unique_ptr<Problem> problem_;
+  std::unique_ptr<PreparedSystem> system_;
   PreconditionerOptions options_;
+  StorageOptions formats_;
   Role role_;
-  std::vector<Rung> rungs_;
-  std::size_t rung_ = 0;
-  std::optional<std::size_t> rung_before_failure_;
+  FallbackChain chain_;
+  ReuseHistory history_;
+  std::optional<PackedMatrix> packed_;
   std::unique_ptr<Preconditioner> preconditioner_;
   bool is_built_ = false;           ///< on every rank
   std::vector<std::string> notes_;  ///< for the next report
-  Reuse reused_ = Reuse::none;
-  bool must_reuse_ = false;
-  /// Iterations for each digit gained: with a preconditioner built from nothing, and most recently.
-  double fresh_cost_ = 0;
-  double last_cost_ = 0;
 };
-
-/// Collective: runs the rung's Krylov method on the system, and names it in the report.
-void run_rung(Refinement& refinement, const LinearSystem& system, const Rung& rung,
-              SolveReport& report);
-
-const char* to_string(Storage storage);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -11,41 +11,34 @@ SystemMatrix::SystemMatrix(const Exec& exec, const Communicator& comm, const Mat
     : exec_(exec), formats_(formats), A_(import_matrix(exec, comm, input)) {}
 
 void SystemMatrix::set_values(const double* values) {
-  forget_packed();
+  plain_.reset();
+  transposed_.reset();
   A_.values = {};
   A_.values = import_values(exec_, A_, values);
 }
 
-void SystemMatrix::forget_packed() {
-  plain_.reset();
-  transposed_.reset();
-}
-
 template <class Make>
-const PackedMatrix& SystemMatrix::packed_once(std::optional<Form>& form, bool is_for_solver,
-                                              const Make& make) {
+const PackedMatrix& SystemMatrix::packed_once(std::optional<Form>& form, const Make& make) {
   if (form) return form->packed;
   const Phase phase(exec_, "packing");
   Form made{make(), {}};
   StorageOptions formats = formats_;
   // An operator is applied often enough to repay any copy.
-  if (is_gpu && !is_for_solver && formats.owned == StorageFormat::automatic)
-    formats.owned = StorageFormat::hybrid;
+  if (is_gpu && formats.owned == StorageFormat::automatic) formats.owned = StorageFormat::hybrid;
   made.packed = pack(exec_, made.source, Storage::fp64, {}, formats);
   A_.comm().checkpoint();  // so that all ranks have it, or none
   return form.emplace(std::move(made)).packed;
 }
 
-const PackedMatrix& SystemMatrix::packed(const Matrix* tidy) {
-  return packed_once(plain_, tidy != nullptr, [&] {
-    if (tidy != nullptr) return tidy->with(tidy->borrow());
+const PackedMatrix& SystemMatrix::packed() {
+  return packed_once(plain_, [&] {
     // Packing splits each row at its first ghost, so with ghosts the rows must be sorted.
-    return A_.comm().size() > 1 ? regroup(exec_, A_, 1) : A_.with(A_.borrow());
+    return A_.comm().size() > 1 ? regroup(exec_, A_, 1) : A_.borrow();
   });
 }
 
 const PackedMatrix& SystemMatrix::packed_transpose() {
-  return packed_once(transposed_, false, [&] { return transpose(exec_, A_); });
+  return packed_once(transposed_, [&] { return transpose(exec_, A_); });
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -17,11 +17,10 @@ class SystemMatrix {
   /// With its entries in the caller's order.
   const Matrix& as_given() const { return A_; }
 
-  /// Collective: packs it when first asked. `tidy`, if there is one, is the same matrix with tidy
-  /// rows, and is borrowed until forget_packed.
-  const PackedMatrix& packed(const Matrix* tidy);
+  /// Collective: these pack it when first asked.
+  const PackedMatrix& packed();
   const PackedMatrix& packed_transpose();
-  void forget_packed();
+  StorageOptions formats() const { return formats_; }
 
  private:
   struct Form {
@@ -30,7 +29,7 @@ class SystemMatrix {
   };
 
   template <class Make>
-  const PackedMatrix& packed_once(std::optional<Form>& form, bool is_for_solver, const Make& make);
+  const PackedMatrix& packed_once(std::optional<Form>& form, const Make& make);
 
   const Exec& exec_;
   StorageOptions formats_;

@@ -8,6 +8,16 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
+/// An Update, for kernels.
+template <class V>
+struct TypedUpdate {
+  V gain = 1;
+  V u_weight = 0;
+  const V* u = nullptr;
+  V v_weight = 0;
+  const V* v = nullptr;
+};
+
 /// Neighbouring columns of a batch, which one instruction loads.
 template <class V>
 struct alignas(16) Four {
@@ -50,7 +60,7 @@ struct PartProduct {
   const S* __restrict__ values;
   const X* __restrict__ x;
   X* y;
-  Update<V> update;
+  TypedUpdate<V> update;
 
   static PLINTHOS_INLINE V widen(S value) { return static_cast<V>(static_cast<Wide>(value)); }
 
@@ -166,7 +176,7 @@ struct PartProduct {
 
 template <class S, class X, int K, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
-         V* y, const Update<V>& update) {
+         V* y, const TypedUpdate<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
   const PartProduct<S, V, X, H, W, K> product{height,
                                               width,
@@ -191,7 +201,7 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
 
 template <class V>
 void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part, const V* x, V* y,
-                const Update<V>& update, int columns) {
+                const TypedUpdate<V>& update, int columns) {
   with_storage_type(A.storage, [&](auto value) {
     using S = decltype(value);
     if constexpr (sizeof(S) <= sizeof(V)) {
@@ -207,12 +217,10 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
   });
 }
 
-}  // namespace
-
 template <class V>
-void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update,
-           int columns) {
-  const Update<V> accumulate{update.gain, 1, y};
+void apply_parts(const Exec& exec, const PackedMatrix& A, const V* x, V* y, TypedUpdate<V> update,
+                 int columns) {
+  const TypedUpdate<V> accumulate{update.gain, 1, y};
   A.halo->start(exec, x, A.width * columns * Size{sizeof(V)});
   for (const PackedPart& part : A.parts) {
     if (part.reads_ghosts) continue;
@@ -224,7 +232,17 @@ void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> 
   }
 }
 
-template void apply(const Exec&, const PackedMatrix&, const float*, float*, Update<float>, int);
-template void apply(const Exec&, const PackedMatrix&, const double*, double*, Update<double>, int);
+}  // namespace
+
+void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Update update,
+           int columns) {
+  with_entry_type(y, [&](auto entry) {
+    using V = decltype(entry);
+    apply_parts<V>(exec, A, x.as<V>(), y.as<V>(),
+                   {static_cast<V>(update.gain), static_cast<V>(update.u_weight), update.u.as<V>(),
+                    static_cast<V>(update.v_weight), update.v.as<V>()},
+                   columns);
+  });
+}
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -67,6 +67,17 @@ void apply_all(const Exec& exec, const Array<double>& D, Extent<B> size, double 
   });
 }
 
+template <class X, class Y>
+void apply_typed(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
+                 Y* y, int columns) {
+  with_shape(
+      [&](auto extent) {
+        if (columns == 1) return apply_all<1>(exec, D, extent, factor, x, y);
+        apply_all<batch_columns>(exec, D, extent, factor, x, y);
+      },
+      SquareShapes{}, size);
+}
+
 template <int B>
 void scale_all_rows(const Exec& exec, const double* d, Extent<B> size, double factor, Csr& A) {
   const int width = A.width;
@@ -142,25 +153,14 @@ Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Ar
   return products;
 }
 
-template <class X, class Y>
-void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
-                  Y* y, int columns) {
-  with_shape(
-      [&](auto extent) {
-        if (columns == 1) return apply_all<1>(exec, D, extent, factor, x, y);
-        apply_all<batch_columns>(exec, D, extent, factor, x, y);
-      },
-      SquareShapes{}, size);
+void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, ConstVector x,
+                  Vector y, int columns) {
+  with_entry_type(x, [&](auto from) {
+    with_entry_type(y, [&](auto to) {
+      apply_typed(exec, D, size, factor, x.as<decltype(from)>(), y.as<decltype(to)>(), columns);
+    });
+  });
 }
-
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, double*,
-                           int);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const double*, float*,
-                           int);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, double*,
-                           int);
-template void apply_blocks(const Exec&, const Array<double>&, int, double, const float*, float*,
-                           int);
 
 void scale_rows(const Exec& exec, const Array<double>& D, double factor, Csr& A) {
   with_shape([&](auto size) { scale_all_rows(exec, D.data(), size, factor, A); }, SquareShapes{},

@@ -2,8 +2,20 @@
 #pragma once
 
 #include "sparse/matrix.hpp"
+#include "sparse/vector_view.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
+
+/// The factors of Â = left·A·right, and their inverses. Where a diagonal block of A is singular,
+/// they leave out its nullspace.
+struct Scaling {
+  Array<double> left;
+  Array<double> right;
+  Array<double> left_inverse;
+  Array<double> right_inverse;
+  /// False where the units within a block leave entries of Â far above one.
+  bool is_balanced = true;
+};
 
 /// The diagonal blocks, zero where one is not stored.
 Array<double> diagonal_blocks(const Exec& exec, const Csr& A);
@@ -23,9 +35,8 @@ Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Ar
                               int size);
 
 /// y = factor·D·x, in double, on vectors with 1 or batch_columns columns. y must not be x.
-template <class X, class Y>
-void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, const X* x,
-                  Y* y, int columns = 1);
+void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, ConstVector x,
+                  Vector y, int columns = 1);
 
 /// A = factor·D·A, in place.
 void scale_rows(const Exec& exec, const Array<double>& D, double factor, Csr& A);

@@ -116,9 +116,11 @@ MatrixFacts examine(const Exec& exec, const Matrix& A) {
   with_shape([&](auto size) { sums = tally(exec, A, size); }, SquareShapes{}, A.height);
   if (!std::isfinite(sums.at[on_diagonal] + sums.at[off_diagonal])) refuse_non_finite(exec, A);
   MatrixFacts facts;
-  facts.is_tidy = sums.at[disorder] == 0;
+  facts.is_sorted_and_merged = sums.at[disorder] == 0;
   facts.is_symmetric = std::abs(sums.at[asymmetry]) <= 1e-13 * sums.at[off_diagonal];
-  facts.has_skew_couplings = !facts.is_symmetric && facts.is_tidy && has_skew_couplings(exec, A);
+  facts.has_skew_couplings =
+      !facts.is_symmetric && facts.is_sorted_and_merged && has_skew_couplings(exec, A);
+  facts.unknowns = A.global_unknowns();
   facts.positive_diagonals = static_cast<GlobalIndex>(sums.at[positive]);
   facts.negative_diagonals = static_cast<GlobalIndex>(sums.at[negative]);
   facts.zero_diagonals = A.global_unknowns() - facts.positive_diagonals - facts.negative_diagonals;

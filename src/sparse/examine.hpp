@@ -14,7 +14,7 @@ constexpr double skew_coupling(double ij, double ji, double ii, double jj) {
 /// Collective. Throws an InputError that names the row of a NaN or an infinity.
 MatrixFacts examine(const Exec& exec, const Matrix& A);
 
-/// Collective: the size of the nearly full blocks that a scalar matrix with tidy rows is made of,
+/// Collective: the size of the nearly full blocks that a scalar matrix with sorted rows is made of,
 /// or 1.
 int find_block_size(const Exec& exec, const Matrix& A);
 

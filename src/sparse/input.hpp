@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "exec/types.hpp"
 
@@ -48,6 +49,14 @@ struct ColumnsInput {
   Size rows = 0;
   int columns = 0;  ///< 0 stands for "not given"
   Size stride = 0;  ///< from one column to the next
+};
+
+/// What is known of the vectors that A nearly annihilates. The modes win where both are given.
+struct NearNullspaceInput {
+  ColumnsInput modes;        ///< a row for each unknown
+  ColumnsInput coordinates;  ///< a row for each node, 1 to 3 columns
+  /// From the finest level down. They take the place of both, and of aggregation.
+  std::vector<TransferInput> transfers = {};
 };
 
 /// How a matrix is laid out for products with vectors.

@@ -30,8 +30,8 @@ struct CsrView {
   }
 };
 
-/// Compressed rows of row-major blocks, on this rank alone. Once a caller's matrix has been tidied,
-/// the columns of every row are distinct and ascending.
+/// Compressed rows of row-major blocks, on this rank alone. Unless it is a caller's as given, its
+/// rows are sorted and merged: the columns of each are distinct and ascending.
 struct Csr {
   Index rows = 0;
   Index column_count = 0;
@@ -91,6 +91,7 @@ struct Matrix : Csr {
   GlobalIndex global_unknowns() const { return partition.total() * height; }
   /// Other local rows, distributed as these are.
   Matrix with(Csr local) const { return {std::move(local), partition, halo}; }
+  Matrix borrow() const { return with(Csr::borrow()); }
 };
 
 /// The matrix with one entry in each row i, at columns[i], or with none where that is negative.

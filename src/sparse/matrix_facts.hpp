@@ -7,9 +7,10 @@ namespace plinthos {
 
 struct MatrixFacts {
   /// Whether the columns of every row are distinct and ascending. If not, the counts may be off.
-  bool is_tidy = true;
+  bool is_sorted_and_merged = true;
   bool is_symmetric = true;
-  bool has_skew_couplings = false;     ///< as a saddle point has; see skew_coupling
+  bool has_skew_couplings = false;  ///< as a saddle point has; see skew_coupling
+  GlobalIndex unknowns = 0;
   GlobalIndex positive_diagonals = 0;  ///< counted in scalars
   GlobalIndex negative_diagonals = 0;
   GlobalIndex zero_diagonals = 0;

@@ -5,11 +5,17 @@
 
 #include "sparse/input.hpp"
 #include "sparse/matrix.hpp"
+#include "sparse/vector_view.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// The type of the stored values, in ascending width.
 enum class Storage { fp16, fp32, fp64 };
+
+inline const char* to_string(Storage storage) {
+  if (storage == Storage::fp16) return "fp16";
+  return storage == Storage::fp32 ? "fp32" : "fp64";
+}
 
 /// Where one lane finds its entries of a row: at begin, begin + step, … before end.
 struct LaneEntries {
@@ -86,7 +92,7 @@ struct PackedMatrix {
 };
 
 /// Collective: left·A·right, or A if there are no factors. It may borrow A's arrays. A's rows must
-/// be tidy, unless the storage is fp64 and there are no ghosts.
+/// be sorted and merged, unless the storage is fp64 and there are no ghosts.
 PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
                   StorageOptions formats = {});
 
@@ -101,20 +107,18 @@ std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Sto
                                           Factors factors, const std::vector<Array<Index>>& groups);
 
 /// What a product adds to, and how much: y = gain·A·x + u_weight·u + v_weight·v.
-template <class V>
 struct Update {
-  V gain = 1;
-  V u_weight = 0;
-  const V* u = nullptr;  ///< null to leave it out. It may be x or y.
-  V v_weight = 0;
-  const V* v = nullptr;
+  double gain = 1;
+  double u_weight = 0;
+  ConstVector u = nullptr;  ///< null to leave it out. It may be x or y.
+  double v_weight = 0;
+  ConstVector v = nullptr;
 };
 
-/// Collective, for the solve phase. y may be x only if no row reads another that it writes. V is
-/// float or double, and at least as wide as the storage. The vectors have one column, or else
+/// Collective, for the solve phase. y may be x only if no row reads another that it writes. All
+/// vectors have entries of one type, at least as wide as the storage. They have one column, or else
 /// batch_columns, for which the halo must have room.
-template <class V>
-void apply(const Exec& exec, const PackedMatrix& A, const V* x, V* y, Update<V> update = {},
+void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Update update = {},
            int columns = 1);
 
 /// Calls work(S{}) with the storage's type.

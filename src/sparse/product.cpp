@@ -161,22 +161,23 @@ void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C, bool i
 
 }  // namespace
 
-void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C, Product kind) {
+void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, std::optional<Matrix>& C,
+                   Product kind) {
   const Matrix extended = with_ghost_rows(exec, B, *A.halo);
-  if (!C.halo && A.area() == 1 && B.area() == 1) {
-    C = {scalar_product(exec, A, extended, kind == Product::only_a_factor && A.comm().size() == 1),
-         A.partition, extended.halo};
+  if (!C && A.area() == 1 && B.area() == 1) {
+    const bool may_scatter = kind == Product::only_a_factor && A.comm().size() == 1;
+    C = Matrix{scalar_product(exec, A, extended, may_scatter), A.partition, extended.halo};
     return;
   }
-  if (!C.halo) C = {product_pattern(exec, A, extended), A.partition, extended.halo};
+  if (!C) C = Matrix{product_pattern(exec, A, extended), A.partition, extended.halo};
   // Scalars must get the bits that scalar_product gave them.
-  product_values(exec, A, extended, C, kind == Product::symmetric && C.area() > 1);
+  product_values(exec, A, extended, *C, kind == Product::symmetric && C->area() > 1);
 }
 
 Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B) {
-  Matrix C;
+  std::optional<Matrix> C;
   multiply_into(exec, A, B, C);
-  return C;
+  return std::move(*C);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

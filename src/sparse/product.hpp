@@ -1,6 +1,8 @@
 // The sparse matrix product.
 #pragma once
 
+#include <optional>
+
 #include "sparse/matrix.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -15,9 +17,9 @@ enum class Product {
   symmetric,      ///< so that half of its blocks need not be computed
 };
 
-/// Collective: C = A·B again, where only the values have changed since C was that product. A C that
-/// was never made gets its pattern too.
-void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, Matrix& C,
+/// Collective: C = A·B. If there is a C, only the values have changed since it was that product,
+/// and it keeps its pattern.
+void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, std::optional<Matrix>& C,
                    Product kind = Product::general);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

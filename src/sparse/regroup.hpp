@@ -1,4 +1,4 @@
-// Changing the block size of a matrix, and tidying its rows.
+// Changing the block size of a matrix, and sorting and merging its rows.
 #pragma once
 
 #include "sparse/matrix.hpp"

@@ -122,7 +122,7 @@ Csr append_rows(const Exec& exec, const Matrix& A, const Entries& entries, const
 }
 
 Matrix with_ghost_rows(const Exec& exec, const Matrix& A, const Halo& halo) {
-  if (A.comm().size() == 1) return A.with(A.borrow());
+  if (A.comm().size() == 1) return A.borrow();
   std::vector<Entries> outgoing(A.comm().size(), Entries{A.area(), {}, {}});
   for (const Neighbour& reader : halo.readers()) {
     const auto rows = Array<Index>::borrow(halo.sent().data() + reader.begin, reader.count);

@@ -5,8 +5,8 @@
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// Collective, for the solve phase: r = b − A·x. The terms may be 10⁸ times larger than a residual
-/// that has converged, so they are summed in more than double precision. A's rows need not be tidy,
-/// and its halo must have room for x.
+/// that has converged, so they are summed in more than double precision. A's rows need not be
+/// sorted, and its halo must have room for x.
 void residual(const Exec& exec, const Matrix& A, const double* x, const double* b, double* r);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -31,16 +31,22 @@ void sum_squares(const Exec& exec, const Communicator& comm, const double* x, Si
   });
 }
 
-}  // namespace
-
 template <class V>
-void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b, const V* v) {
+void combine_entries(const Exec& exec, Size size, V* y, V a, const V* u, V b, const V* v) {
   for_each(exec, "combine", size,
            [=] PLINTHOS_DEVICE(Size k) { y[k] = v != nullptr ? a * u[k] + b * v[k] : a * u[k]; });
 }
 
-template void combine(const Exec&, Size, float*, float, const float*, float, const float*);
-template void combine(const Exec&, Size, double*, double, const double*, double, const double*);
+}  // namespace
+
+void combine(const Exec& exec, Size size, Vector y, double a, ConstVector u, double b,
+             ConstVector v) {
+  with_entry_type(y, [&](auto entry) {
+    using V = decltype(entry);
+    combine_entries<V>(exec, size, y.as<V>(), static_cast<V>(a), u.as<V>(), static_cast<V>(b),
+                       v.as<V>());
+  });
+}
 
 Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size) {
   Array<double> vector(exec, size);

@@ -5,12 +5,13 @@
 #include "exec/array.hpp"
 #include "exec/error.hpp"
 #include "exec/math.hpp"
+#include "sparse/vector_view.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// y = a·u + b·v, or a·u where v is null. y may be u or v.
-template <class V>
-void combine(const Exec& exec, Size size, V* y, V a, const V* u, V b = 0, const V* v = nullptr);
+/// y = a·u + b·v, or a·u where v is null. y may be u or v. All have entries of one type.
+void combine(const Exec& exec, Size size, Vector y, double a, ConstVector u, double b = 0,
+             ConstVector v = nullptr);
 
 /// The entries from `first` on of one pseudo-random vector, which is the same for any partition.
 Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size);

@@ -42,9 +42,12 @@ Configuration Configuration::with(const Teuchos::ParameterList& given) const {
   if (given.numParams() == 0) return *this;
   Teuchos::ParameterList changes = given;
   const std::vector<std::string> removed = remove_lacking_options(changes);
-  read_settings(changes);  // before merging, which has errors of its own for a misplaced sublist
+  // Before merging, which has errors of its own for a misplaced sublist.
+  const Settings read = read_settings(changes);
   Configuration next = *this;
   const auto merged = std::make_shared<Teuchos::ParameterList>(*list);
+  // A method is replaced whole, since the keys of one type mean nothing to another.
+  if (read.preconditioner.method) merged->sublist("Preconditioner").remove("method", false);
   merged->setParameters(changes);
   next.list = merged;
   next.settings = read_settings(*merged);

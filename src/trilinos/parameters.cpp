@@ -8,6 +8,7 @@
 #include <map>
 
 #include "exec/error.hpp"
+#include "solver/method_list.hpp"
 #include "solver/option_table.hpp"
 #include "trilinos/muelu_options.hpp"
 
@@ -39,7 +40,7 @@ std::string last_name(const std::string& path) {
 
 struct Vocabulary {
   std::vector<std::string> keys = other_paths();
-  std::vector<std::string> sublists = {status_tests};
+  std::vector<std::string> sublists = {status_tests, method_path};
 
   Vocabulary() {
     for (const OptionRow& row : option_table()) keys.push_back(row.path);
@@ -92,7 +93,7 @@ void gather(const ParameterList& list, const std::string& prefix, const Vocabula
       throw InputError(text('"', path, "\" must be empty: Plinthos stops on the true residual. ",
                             "For other tests, use AmgPreconditioner under a stock Belos solver"));
     }
-    gather(sublist, path + '/', known, entries);
+    if (path != method_path) gather(sublist, path + '/', known, entries);
   }
 }
 
@@ -115,6 +116,27 @@ OptionValue value_of(const ParameterEntry& entry, const std::string& path) {
                         ": give a number, a bool or a string"));
 }
 
+void flatten(const ParameterList& list, const std::string& prefix, OptionList& entries) {
+  for (auto item = list.begin(); item != list.end(); ++item) {
+    const std::string path = prefix + list.name(item);
+    const ParameterEntry& entry = list.entry(item);
+    if (entry.isList()) {
+      flatten(Teuchos::getValue<ParameterList>(entry), path + '/', entries);
+    } else {
+      entries.emplace_back(path, value_of(entry, path));
+    }
+  }
+}
+
+/// Its keys depend on its types, so read_method checks them rather than the table.
+OptionalMethod method_in(const ParameterList& list) {
+  if (!list.isSublist("Preconditioner") || !list.sublist("Preconditioner").isSublist("method"))
+    return {};
+  OptionList entries;
+  flatten(list.sublist("Preconditioner").sublist("method"), text(method_path, '/'), entries);
+  return read_method(entries);
+}
+
 void apply_restart_limit(Settings& settings) {
   KrylovOptions& krylov = settings.krylov;
   if (krylov.method != KrylovMethod::gmres || !krylov.restart || !settings.max_restarts) return;
@@ -134,6 +156,7 @@ Settings read_settings(const ParameterList& list) {
     const OptionValue value = value_of(*given->second, row.path);
     if (value != row.default_value) row.set(settings, value);
   }
+  settings.preconditioner.method = method_in(list);
   apply_restart_limit(settings);
   return settings;
 }

@@ -1,23 +1,32 @@
 // The mathematics of a hierarchy and its cycle.
+#include "multigrid/hierarchy.hpp"
+#include "composition/build.hpp"
 #include "engine/dense_truth.hpp"
-#include "multigrid/multigrid.hpp"
+#include "method/properties.hpp"
+#include "policy/customise.hpp"
+#include "policy/presets.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 class Levels : public EngineTest {
  protected:
-  static Recipe recipe(Family family = Family::definite,
-                       Prolongation prolongation = Prolongation::automatic) {
-    Recipe made{family, 1, true, {}};
-    made.options.coarse_size = 15;
-    made.options.coarsening.prolongation = prolongation;
-    return made;
+  static Multigrid method(bool is_definite = true, MultigridOptions options = {}) {
+    options.coarse_size = 15;
+    return customise(is_definite ? definite_multigrid({}) : nonsymmetric_multigrid(), options, 0,
+                     Role::fixed_operator);
   }
 
-  Hierarchy build(const Matrix& A, const Recipe& recipe, const Modes& modes = {}) {
-    return build_hierarchy(exec, finest_level(exec, A, modes), recipe);
+  Hierarchy build(const Matrix& A, const Multigrid& multigrid, const Modes& modes = {}) {
+    problem = Problem::of(exec, A.borrow());
+    problem.is_symmetric = is_symmetric(multigrid);
+    problem.modes = modes.borrow();
+    coarseners.clear();
+    return build_hierarchy(exec, multigrid, problem, coarseners, Reuse::none);
   }
+
+  Problem problem;
+  Coarseners coarseners;
 
   /// The preconditioner as a matrix, transposed.
   Dense columns_of(Preconditioner& M, const Matrix& A) {
@@ -27,7 +36,7 @@ class Levels : public EngineTest {
     for (Size j = 0; j < n; ++j) {
       std::vector<double> unit(n);
       unit[j] = 1;
-      M.apply(upload(exec, unit.data() + A.partition.first() * A.height, z.size()).data(),
+      M.solve(upload(exec, unit.data() + A.partition.first() * A.height, z.size()).data(),
               z.data());
       const Dense column = dense(z, z.size());
       result.values.insert(result.values.end(), column.values.begin(), column.values.end());
@@ -37,23 +46,22 @@ class Levels : public EngineTest {
 };
 
 TEST_F(Levels, CoarseMatricesAreGalerkinProducts) {
-  for (const auto& [spec, family] : {std::pair{"reservoir:9", Family::definite},
-                                     {"elasticity:5:length=4", Family::definite},
-                                     {"euler:5", Family::nonsymmetric}}) {
+  for (const auto& [spec, is_definite] :
+       {std::pair{"reservoir:9", true}, {"elasticity:5:length=4", true}, {"euler:5", false}}) {
     const System system = test::from_gallery(spec);
     const Matrix A = matrix_of(system);
     const Modes modes = system.coordinates.columns > 0
                             ? rigid_body_modes(exec, A, system.coordinates.input())
                             : Modes{};
-    const Hierarchy hierarchy = build(A, recipe(family), modes);
+    const Hierarchy hierarchy = build(A, method(is_definite), modes);
     ASSERT_GE(hierarchy.levels.size(), 3U) << spec;
     for (std::size_t l = 0; l + 1 < hierarchy.levels.size(); ++l) {
-      const Level& level = hierarchy.levels[l];
-      EXPECT_LT(difference(dense(hierarchy.levels[l + 1].A),
-                           dense(level.R) * (dense(level.A) * dense(level.P))),
+      const SetupLevel& level = hierarchy.levels[l];
+      EXPECT_LT(difference(dense(hierarchy.levels[l + 1].problem->A),
+                           dense(level.R) * (dense(level.problem->A) * dense(level.P))),
                 1e-12)
           << spec;
-      if (family == Family::definite) {
+      if (is_definite) {
         EXPECT_EQ(difference(dense(level.R), dense(level.P).transposed()), 0) << spec;
       }
     }
@@ -62,8 +70,8 @@ TEST_F(Levels, CoarseMatricesAreGalerkinProducts) {
 
 TEST_F(Levels, ScalarProlongatorsReproduceTheNullVector) {
   const Matrix A = matrix_of(test::laplacian({12, 10, 8}, test::Boundary::neumann, {1, 3, 0.1}));
-  for (const Family family : {Family::definite, Family::nonsymmetric}) {
-    const Hierarchy hierarchy = build(A, recipe(family));
+  for (const bool is_definite : {true, false}) {
+    const Hierarchy hierarchy = build(A, method(is_definite));
     for (std::size_t l = 0; l + 1 < hierarchy.levels.size(); ++l) {
       const Dense P = dense(hierarchy.levels[l].P);
       const auto ones = [](Size n) { return Dense{n, 1, std::vector<double>(n, 1)}; };
@@ -76,8 +84,10 @@ TEST_F(Levels, TentativeProlongatorsAreOrthonormalAndReproduceTheModes) {
   const System system = test::from_gallery("elasticity:6");
   const Matrix A = matrix_of(system);
   const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
-  const Hierarchy hierarchy = build(A, recipe(Family::definite, Prolongation::plain), modes);
-  const Level& coarse = hierarchy.levels[1];
+  MultigridOptions plain;
+  plain.coarsening.prolongation = Prolongation::plain;
+  const Hierarchy hierarchy = build(A, method(true, plain), modes);
+  const Problem& coarse = *hierarchy.levels[1].problem;
   const Dense T = dense(hierarchy.levels[0].P);
   const Dense B = dense(modes.values, A.scalar_rows(), 6);
   EXPECT_LT(difference(T * dense(coarse.modes.values, coarse.A.scalar_rows(), 6), B), 1e-12);
@@ -96,8 +106,8 @@ TEST_F(Levels, SmoothedProlongatorsReproduceTheModesWhereTheMatrixAnnihilatesThe
   const System system = test::from_gallery("elasticity:9:decades=4");
   const Matrix A = matrix_of(system);
   const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
-  const Hierarchy hierarchy = build(A, recipe(), modes);
-  const Level& coarse = hierarchy.levels[1];
+  const Hierarchy hierarchy = build(A, method(), modes);
+  const Problem& coarse = *hierarchy.levels[1].problem;
   const Dense B = dense(modes.values, A.scalar_rows(), 6);
   const Dense found =
       dense(hierarchy.levels[0].P) * dense(coarse.modes.values, coarse.A.scalar_rows(), 6);
@@ -108,17 +118,18 @@ TEST_F(Levels, SmoothedProlongatorsReproduceTheModesWhereTheMatrixAnnihilatesThe
 }
 
 TEST_F(Levels, TheCycleIsSymmetricAndContracts) {
-  for (const char* spec : {"reservoir:6", "elasticity:4"}) {
-    const Matrix A = matrix_of(test::from_gallery(spec));
+  for (const auto& [spec, most_left] : {std::pair("reservoir:6", 0.15), {"elasticity:4", 0.4}}) {
+    const System system = test::from_gallery(spec);
+    const Matrix A = matrix_of(system);
     for (const SmootherType smoother :
          {SmootherType::chebyshev, SmootherType::jacobi, SmootherType::gauss_seidel,
           SmootherType::symmetric_gauss_seidel}) {
-      Recipe chosen = recipe();
-      chosen.options.smoother.type = smoother;
-      chosen.options.precision =
-          smoother == SmootherType::chebyshev ? Precision::fp16 : Precision::fp64;
-      Multigrid multigrid(exec, build(A, chosen), chosen);
-      const Dense M = columns_of(multigrid, A);
+      MultigridOptions chosen;
+      chosen.smoother.type = smoother;
+      chosen.precision = smoother == SmootherType::chebyshev ? Precision::fp16 : Precision::fp64;
+      problem = Problem::of(exec, A.borrow());
+      if (A.height > 1) problem.modes = rigid_body_modes(exec, A, system.coordinates.input());
+      const Dense M = columns_of(*build_preconditioner(exec, {method(true, chosen)}, problem), A);
       EXPECT_LT(difference(M, M.transposed()), 1e-12) << spec << ' ' << static_cast<int>(smoother);
 
       const Dense K = dense(A);
@@ -128,7 +139,7 @@ TEST_F(Levels, TheCycleIsSymmetricAndContracts) {
         const double before = energy();
         const Dense correction = M * (K * error);
         for (Size i = 0; i < K.rows; ++i) error(i, 0) -= correction(i, 0);
-        EXPECT_LT(energy(), 0.97 * before) << spec << ' ' << static_cast<int>(smoother);
+        EXPECT_LT(energy(), most_left * before) << spec << ' ' << static_cast<int>(smoother);
       }
     }
   }

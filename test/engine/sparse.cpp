@@ -59,8 +59,8 @@ TEST_F(Sparse, PackedProductsMatchInEveryFormatAndStorage) {
       for (const auto& [storage, error] :
            {std::pair{Storage::fp16, 2e-3}, {Storage::fp32, 3e-7}, {Storage::fp64, 1e-14}}) {
         Array<double> y(exec, rows);
-        apply<double>(exec, pack(exec, A, storage, {}, {format, format}), x.data(), y.data(),
-                      {2, -3, x.data()});
+        apply(exec, pack(exec, A, storage, {}, {format, format}), x.data(), y.data(),
+              {2, -3, x.data()});
         EXPECT_LT(difference(dense(y, rows), truth), error)
             << size << ' ' << static_cast<int>(format);
       }

@@ -28,9 +28,9 @@ class Stressed : public EngineTest {
  protected:
   std::unique_ptr<Solver> set_up(const Matrix& A, const System& system,
                                  const PreconditionerOptions& options, Role role) {
-    auto problem = std::make_unique<Problem>(exec, A, options.block_size,
-                                             NearNullspaceInput{{}, system.coordinates.input()});
-    return std::make_unique<Solver>(exec, std::move(problem), options, role);
+    auto prepared = std::make_unique<PreparedSystem>(
+        exec, A, options.block_size, NearNullspaceInput{{}, system.coordinates.input()});
+    return std::make_unique<Solver>(exec, std::move(prepared), options, StorageOptions{}, role);
   }
 
   std::vector<double> solve(const System& system, const PreconditionerOptions& options) {
@@ -38,12 +38,9 @@ class Stressed : public EngineTest {
     comm.collectively([&] {
       const Matrix A = import_matrix(exec, comm, system.matrix.input());
       const auto solver = set_up(A, system, options, Role::inside_solver);
-      const PackedMatrix packed = pack(exec, solver->matrix(), Storage::fp64);
       const Array<double> b = upload(exec, system.rhs.data(), A.scalar_rows());
-      const LinearSystem linear{
-          exec,     comm,
-          b.size(), [&](const double* in, double* out) { apply(exec, packed, in, out); },
-          {},       &A};
+      LinearSystem linear = solver->linear_system();
+      linear.entries = &A;
       Refinement refinement(linear, b.data(), nullptr, {}, {});
       SolveReport report;
       solver->solve(refinement, linear, {}, report);
@@ -74,7 +71,7 @@ TEST_F(Stressed, TheCycleAllocatesNothingAndOnOneRankWaitsForNothing) {
       const Array<double> r = upload(exec, system.rhs.data(), A.scalar_rows());
       Array<double> z(exec, r.size());
       const Usage before = exec.usage();
-      for (int repeat = 0; repeat < 2; ++repeat) solver->preconditioner().apply(r.data(), z.data());
+      for (int repeat = 0; repeat < 2; ++repeat) solver->preconditioner().solve(r.data(), z.data());
       EXPECT_EQ(exec.usage().allocations, before.allocations) << spec;
       EXPECT_TRUE(comm.size() > 1 || exec.usage().waits == before.waits) << spec;
     }
@@ -89,7 +86,7 @@ TEST_F(Stressed, AFixedOperatorIsLinear) {
     const Size rows = A.scalar_rows();
     const auto image = [&](const std::vector<double>& r) {
       Array<double> z(exec, rows);
-      solver->preconditioner().apply(upload(exec, r).data(), z.data());
+      solver->preconditioner().solve(upload(exec, r).data(), z.data());
       return dense(z, rows);
     };
     std::vector<double> u = test::random_vector(random, rows);

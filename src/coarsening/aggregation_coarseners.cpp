@@ -1,0 +1,187 @@
+#include "coarsening/aggregation_coarseners.hpp"
+
+#include "coarsening/galerkin_coarsener.hpp"
+#include "coarsening/interpolation.hpp"
+#include "coarsening/pairwise.hpp"
+#include "coarsening/smoothed_prolongator.hpp"
+#include "sparse/transpose.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+/// A level that keeps more than this share of the unknowns costs more than it gains.
+constexpr double most_kept = 0.9;
+
+/// The graph that is aggregated.
+struct Nodes {
+  Matrix pattern;  ///< with the norms of the blocks as values, if the strength is two-way
+  Strength strength;
+};
+
+Nodes two_way_nodes(const Exec& exec, Matrix norms) {
+  Strength strength = two_way_strength(exec, norms);
+  return {std::move(norms), std::move(strength)};
+}
+
+Aggregates aggregate_nodes(const Exec& exec, const Nodes& nodes, const Coarsening& method) {
+  const Phase phase(exec, "aggregation");
+  if (method.matchings > 0) {
+    Pairing pairing(exec, nodes.pattern, nodes.strength, false);
+    for (int pass = 0; pass < method.matchings; ++pass) pairing.merge();
+    return pairing.aggregates();
+  }
+  const Graph strong = strong_couplings(exec, nodes.pattern, nodes.strength, method.threshold);
+  return aggregate(exec, nodes.pattern, nodes.strength, strong, method);
+}
+
+Prolongator as_prolongator(Tentative tentative) {
+  const bool is_orthonormal = tentative.coarse_modes.are_given();
+  return {std::move(tentative.T), std::move(tentative.coarse_modes), is_orthonormal};
+}
+
+/// Keeps its aggregates for new values.
+class Aggregation : public GalerkinCoarsener {
+ public:
+  Aggregation(const Exec& exec, const Coarsening& method)
+      : GalerkinCoarsener(exec), method_(method) {}
+
+ protected:
+  std::optional<Prolongator> make_prolongator(const Problem& fine,
+                                              const Scaling& smoother) override {
+    const Nodes nodes = weigh_nodes(fine);
+    aggregates_ = aggregates_ ? extend_aggregates(exec_, *aggregates_, *nodes.pattern.halo)
+                              : aggregate_nodes(exec_, nodes, method_);
+    const auto unknowns = static_cast<double>(aggregates_->total() * coarse_node_size(fine));
+    if (unknowns == 0 || unknowns > most_kept * static_cast<double>(fine.A.global_unknowns()))
+      return {};
+    const Phase phase(exec_, "transfers");
+    return interpolate(fine, smoother, nodes);
+  }
+
+  virtual Nodes weigh_nodes(const Problem& fine) const {
+    if (method_.strength == StrengthMeasure::two_way)
+      return two_way_nodes(exec_, block_norms(exec_, fine.A));
+    return {fine.A.borrow(), definite_strength(exec_, fine.A, fine.reference, fine.sign)};
+  }
+
+  virtual int coarse_node_size(const Problem& fine) const {
+    return fine.modes.are_given() ? fine.modes.count : fine.A.height;
+  }
+
+  virtual Prolongator interpolate(const Problem& fine, const Scaling& smoother,
+                                  const Nodes& nodes) const = 0;
+
+  Coarsening method_;
+  std::optional<Aggregates> aggregates_;
+};
+
+class PlainAggregation : public Aggregation {
+ public:
+  using Aggregation::Aggregation;
+
+ private:
+  Prolongator interpolate(const Problem& fine, const Scaling& /*smoother*/,
+                          const Nodes& /*nodes*/) const override {
+    return as_prolongator(fit_near_nullspace(exec_, fine.A, *aggregates_, fine.modes));
+  }
+
+  bool restricts_first() const override { return true; }
+};
+
+class SmoothedAggregation : public Aggregation {
+ public:
+  using Aggregation::Aggregation;
+
+ private:
+  Prolongator interpolate(const Problem& fine, const Scaling& smoother,
+                          const Nodes& nodes) const override {
+    const Matrix& A = fine.A;
+    const bool is_definite = method_.strength != StrengthMeasure::two_way;
+    if (is_definite && A.height == 1 && !fine.modes.are_given()) {
+      return {filtered_interpolation(exec_, A, fine.sign, nodes.strength, *aggregates_,
+                                     method_.damping)};
+    }
+    Tentative tentative = fit_near_nullspace(exec_, A, *aggregates_, fine.modes);
+    const Array<double> inverse_diagonal =
+        multiply_blocks(exec_, smoother.right, smoother.left, A.height);
+    tentative.T =
+        smooth_prolongator(exec_, A, inverse_diagonal, tentative, method_.damping, is_definite);
+    return as_prolongator(std::move(tentative));
+  }
+};
+
+class UpwindAggregation : public Aggregation {
+ public:
+  using Aggregation::Aggregation;
+
+ private:
+  Nodes weigh_nodes(const Problem& fine) const override {
+    return two_way_nodes(exec_, block_norms(exec_, fine.A));
+  }
+
+  int coarse_node_size(const Problem& fine) const override { return fine.A.height; }
+
+  Prolongator interpolate(const Problem& fine, const Scaling& /*smoother*/,
+                          const Nodes& nodes) const override {
+    Matrix weights =
+        upwind_interpolation(exec_, nodes.pattern, nodes.strength, *aggregates_, method_.damping);
+    return {times_identity(exec_, std::move(weights), fine.A.height)};
+  }
+
+  Matrix make_restriction(const Problem& fine, const Matrix& /*P*/) override {
+    const Phase phase(exec_, "transfers");
+    return transpose(exec_, fit_near_nullspace(exec_, fine.A, *aggregates_, {}).T);
+  }
+
+  bool restricts_first() const override { return true; }
+
+  void complete(const Problem& /*fine*/, const Matrix& /*R*/, Problem& coarse) override {
+    coarse.is_symmetric = false;
+  }
+};
+
+class FieldAggregation : public Aggregation {
+ public:
+  using Aggregation::Aggregation;
+
+  /// Its patterns leave out zeros, and so depend on the values.
+  bool can_reuse() const override { return false; }
+
+ private:
+  Nodes weigh_nodes(const Problem& fine) const override {
+    const SchurApproximation& schur = fine.schur_approximation(exec_);
+    return two_way_nodes(exec_, node_norms(exec_, schur, fine.fields->node_size));
+  }
+
+  int coarse_node_size(const Problem& fine) const override { return fine.fields->node_size; }
+
+  Prolongator interpolate(const Problem& fine, const Scaling& /*smoother*/,
+                          const Nodes& nodes) const override {
+    return {field_prolongator(exec_, fine.schur_approximation(exec_), *fine.fields, nodes.pattern,
+                              *aggregates_, method_.damping)};
+  }
+
+  void complete(const Problem& fine, const Matrix& R, Problem& coarse) override {
+    coarse.fields = restrict_fields(exec_, R, *fine.fields, coarse.A);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Coarsener> make_plain_aggregation(const Exec& exec, const Coarsening& method) {
+  return std::make_unique<PlainAggregation>(exec, method);
+}
+
+std::unique_ptr<Coarsener> make_smoothed_aggregation(const Exec& exec, const Coarsening& method) {
+  return std::make_unique<SmoothedAggregation>(exec, method);
+}
+
+std::unique_ptr<Coarsener> make_upwind_aggregation(const Exec& exec, const Coarsening& method) {
+  return std::make_unique<UpwindAggregation>(exec, method);
+}
+
+std::unique_ptr<Coarsener> make_field_aggregation(const Exec& exec, const Coarsening& method) {
+  return std::make_unique<FieldAggregation>(exec, method);
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND

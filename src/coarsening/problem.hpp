@@ -1,0 +1,41 @@
+// A matrix, and what is known about it. Every method is built for one.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "coarsening/constraints.hpp"
+#include "coarsening/near_nullspace.hpp"
+#include "coarsening/schur_approximation.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// A caller's own transfers to the next level, and those from there on.
+struct GivenTransfers {
+  Matrix P;
+  Matrix R;
+  std::shared_ptr<const GivenTransfers> next;
+};
+
+struct Problem {
+  Matrix A;
+  Array<double> reference;    ///< see reference_diagonal.hpp
+  int sign = 1;               ///< of the diagonal, where the matrix is definite
+  bool is_symmetric = false;  ///< to rounding
+  Modes modes;
+  std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars
+  std::shared_ptr<const GivenTransfers> given_transfers;
+
+  /// A problem of which nothing is known yet.
+  static Problem of(const Exec& exec, Matrix A);
+
+  Problem borrow() const;
+
+  /// Collective: made by the first call, for a saddle point's smoother and coarsener to share.
+  const SchurApproximation& schur_approximation(const Exec& exec) const;
+
+ private:
+  mutable std::optional<SchurApproximation> schur_;
+};
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,1 @@
+target_sources(plinthos_core PRIVATE method.cpp properties.cpp)

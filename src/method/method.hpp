@@ -1,0 +1,133 @@
+// A preconditioning method as plain data: a tree whose leaves are relaxations, patches or a direct
+// solve. The policy writes such trees, users may write them as parameter lists, and
+// composition/build.hpp turns them into preconditioners.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "method/choices.hpp"
+
+namespace plinthos {
+
+/// M = I
+struct Identity {};
+
+/// Gauss–Seidel runs through the colours forwards, backwards, or both ways.
+enum class RelaxationType {
+  chebyshev,
+  jacobi,
+  forward_gauss_seidel,
+  backward_gauss_seidel,
+  symmetric_gauss_seidel,
+  dilu,
+  braess_sarazin,  ///< for a saddle point; it brings a diagonal of its own
+};
+
+/// The block-diagonal matrix that a relaxation divides by. See smoothers/scaling.hpp.
+enum class Diagonal {
+  l1,      ///< for a definite matrix
+  damped,  ///< for any other
+};
+
+/// Each row's damping keeps the spectrum of Diagonal::damped's D⁻¹A below about this. It leaves a
+/// fifth in hand below the 2 at which a Jacobi step diverges.
+constexpr double damped_spectral_bound = 1.6;
+
+struct Relaxation {
+  RelaxationType type = RelaxationType::chebyshev;
+  Diagonal diagonal = Diagonal::l1;
+  int sweeps = 2;      ///< or Chebyshev's degree
+  double damping = 1;  ///< multiplies every step
+};
+
+/// Restricted additive Schwarz on overlapping patches, each inverted densely.
+struct Patches {};
+
+/// A dense inverse, or a generalised one of a singular matrix.
+struct Direct {
+  bool equilibrates = true;  ///< a definite matrix is balanced well enough by its diagonal
+};
+
+enum class CoarseSpace {
+  smoothed_aggregation,
+  plain_aggregation,
+  upwind_aggregation,
+  field_aggregation,  ///< of a saddle point, with each field smoothed by itself
+  given,              ///< the next of the caller's own transfers
+};
+
+/// How strongly two nodes are connected. See coarsening/strength.hpp.
+enum class StrengthMeasure {
+  definite,  ///< by their negative entry, or the norm of their block
+  two_way,   ///< by the norms of both of their blocks
+};
+
+struct Coarsening {
+  CoarseSpace space = CoarseSpace::smoothed_aggregation;
+  StrengthMeasure strength = StrengthMeasure::definite;
+  /// A connection is strong if it is at least this share of the strongest of either node.
+  double threshold = 0.25;
+  /// How often pairs are matched. With 0, aggregates grow around an independent set.
+  int matchings = 0;
+  /// Whether the nodes that the first roots leave over may form aggregates of their own.
+  bool has_second_pass = false;
+  /// The rounds in which a leftover node joins along strong connections only.
+  int strong_rounds = 0;
+  /// Multiplies the Jacobi step that smooths the prolongator.
+  double damping = 1;
+};
+
+struct Level {
+  OptionalMethod smoother;
+  SmoothingSides sides = SmoothingSides::both;
+  OptionalMethod
+      post_smoother;  ///< if there is one, it takes the smoother's place after the correction
+  Coarsening coarsening;
+  CycleType cycle = CycleType::v;  ///< how the next level is solved
+};
+
+struct Multigrid {
+  std::vector<Level> levels;  ///< from the finest down; the last one repeats
+  OptionalMethod coarsest;    ///< for a level of the coarse size; without it, that is smoothed
+  int max_levels = usual_max_levels;
+  int coarse_size = usual_coarse_size;  ///< coarsening stops at this many unknowns
+  Precision precision = Precision::automatic;
+  /// The automatic precision is the narrowest whose limit the estimated condition number is below.
+  double fp16_limit = 0;
+  double fp32_limit = 1e11;
+  /// If not, they are floats unless the matrices are fp64, and the cycle is linear only to 10⁻⁷.
+  bool has_double_vectors = false;
+
+  const Level& level(int number) const;
+};
+
+enum class Combination {
+  additive,        ///< all parts see the same residual
+  multiplicative,  ///< each part sees the residual that those before it left
+  symmetric,       ///< as that, and then back again from the last but one
+};
+
+struct Composite {
+  Combination how = Combination::multiplicative;
+  std::vector<Method> parts;
+};
+
+/// M = P·M_inner·R, where M_inner is for R·A·P.
+struct Subspace {
+  Coarsening transfer;
+  OptionalMethod inner;
+};
+
+/// SIMPLE for a saddle point [F G; B C], with methods for F and for S = C − B·D⁻¹·G.
+struct FieldSplit {
+  OptionalMethod free_field;
+  OptionalMethod constraints;
+};
+
+struct Method {
+  std::variant<Identity, Relaxation, Patches, Direct, Multigrid, Composite, Subspace, FieldSplit>
+      kind;
+};
+
+}  // namespace plinthos

@@ -1,0 +1,158 @@
+#include "method/properties.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace plinthos {
+namespace {
+
+/// Calls visit on the method and on every method inside it. M is Method or const Method.
+template <class M, class Visit>
+void for_each_method(M& method, const Visit& visit) {
+  visit(method);
+  const auto enter = [&](auto& box) {
+    if (box) for_each_method(*box, visit);
+  };
+  if (auto* multigrid = std::get_if<Multigrid>(&method.kind)) {
+    for (auto& level : multigrid->levels) {
+      enter(level.smoother);
+      enter(level.post_smoother);
+    }
+    enter(multigrid->coarsest);
+  } else if (auto* composite = std::get_if<Composite>(&method.kind)) {
+    for (auto& part : composite->parts) for_each_method(part, visit);
+  } else if (auto* subspace = std::get_if<Subspace>(&method.kind)) {
+    enter(subspace->inner);
+  } else if (auto* split = std::get_if<FieldSplit>(&method.kind)) {
+    enter(split->free_field);
+    enter(split->constraints);
+  }
+}
+
+Method with_each_multigrid(Method method, const std::function<void(Multigrid&)>& change) {
+  for_each_method(method, [&](Method& part) {
+    if (auto* multigrid = std::get_if<Multigrid>(&part.kind)) change(*multigrid);
+  });
+  return method;
+}
+
+/// Whether R = Pᵀ, for a matrix that is taken to be definite.
+bool is_symmetric(const Coarsening& coarsening) {
+  return coarsening.strength != StrengthMeasure::two_way &&
+         coarsening.space != CoarseSpace::upwind_aggregation &&
+         coarsening.space != CoarseSpace::field_aggregation;
+}
+
+RelaxationType reversed(RelaxationType type) {
+  if (type == RelaxationType::forward_gauss_seidel) return RelaxationType::backward_gauss_seidel;
+  if (type == RelaxationType::backward_gauss_seidel) return RelaxationType::forward_gauss_seidel;
+  return type;
+}
+
+bool are_adjoint(const Relaxation& a, const Relaxation& b) {
+  return a.type == reversed(b.type) && a.type != RelaxationType::braess_sarazin &&
+         a.diagonal == b.diagonal && a.diagonal != Diagonal::damped && a.sweeps == b.sweeps &&
+         a.damping == b.damping;
+}
+
+bool smooths_symmetrically(const Level& level) {
+  if (level.sides != SmoothingSides::both) return false;
+  if (!level.post_smoother) return is_symmetric(*level.smoother);
+  const auto* before = std::get_if<Relaxation>(&(*level.smoother).kind);
+  const auto* after = std::get_if<Relaxation>(&(*level.post_smoother).kind);
+  return before != nullptr && after != nullptr && are_adjoint(*before, *after);
+}
+
+bool aggregates_fields(const Level& level) {
+  return level.coarsening.space == CoarseSpace::field_aggregation;
+}
+
+}  // namespace
+
+bool is_symmetric(const Multigrid& method) {
+  const auto holds = [](const Level& level) {
+    return is_symmetric(level.coarsening) && smooths_symmetrically(level);
+  };
+  return std::all_of(method.levels.begin(), method.levels.end(), holds) &&
+         (!method.coarsest || is_symmetric(*method.coarsest));
+}
+
+bool is_symmetric(const Method& method) {
+  const auto of_composite = [](const Composite& composite) {
+    const auto holds = [](const Method& part) { return is_symmetric(part); };
+    return composite.how != Combination::multiplicative &&
+           std::all_of(composite.parts.begin(), composite.parts.end(), holds);
+  };
+  return std::visit(
+      Overloaded{[](const Identity&) { return true; }, [](const Direct&) { return true; },
+                 [](const Relaxation& relaxation) { return are_adjoint(relaxation, relaxation); },
+                 [](const Multigrid& multigrid) { return is_symmetric(multigrid); }, of_composite,
+                 [](const Subspace& subspace) {
+                   return is_symmetric(subspace.transfer) && is_symmetric(*subspace.inner);
+                 },
+                 [](const auto&) { return false; }},
+      method.kind);
+}
+
+bool needs_constraints(const Method& method) {
+  const Overloaded needs_them{
+      [](const FieldSplit&) { return true; },
+      [](const Relaxation& part) { return part.type == RelaxationType::braess_sarazin; },
+      [](const Subspace& part) { return part.transfer.space == CoarseSpace::field_aggregation; },
+      [](const Multigrid& part) {
+        return std::any_of(part.levels.begin(), part.levels.end(), aggregates_fields);
+      },
+      [](const auto&) { return false; }};
+  bool found = false;
+  for_each_method(method,
+                  [&](const Method& part) { found = found || std::visit(needs_them, part.kind); });
+  return found;
+}
+
+Method in_double_precision(Method method) {
+  return with_each_multigrid(std::move(method), [](Multigrid& multigrid) {
+    if (multigrid.precision == Precision::automatic) multigrid.precision = Precision::fp64;
+  });
+}
+
+Method as_fixed_operator(Method method, bool replaces_k_cycles) {
+  return with_each_multigrid(std::move(method), [=](Multigrid& multigrid) {
+    multigrid.has_double_vectors = true;
+    for (Level& level : multigrid.levels) {
+      if (replaces_k_cycles && level.cycle == CycleType::k) level.cycle = CycleType::w;
+    }
+  });
+}
+
+std::string name_of(const Relaxation& method) {
+  switch (method.type) {
+    case RelaxationType::chebyshev:
+      return "Chebyshev";
+    case RelaxationType::jacobi:
+      return "Jacobi";
+    case RelaxationType::dilu:
+      return "DILU";
+    case RelaxationType::braess_sarazin:
+      return "Braess-Sarazin";
+    default:
+      return "Gauss-Seidel";
+  }
+}
+
+std::string name_of(const Multigrid& method) {
+  switch (method.levels.front().coarsening.space) {
+    case CoarseSpace::plain_aggregation:
+      return "plain aggregation";
+    case CoarseSpace::upwind_aggregation:
+      return "upwind-smoothed aggregation";
+    case CoarseSpace::field_aggregation:
+      return "monolithic aggregation";
+    case CoarseSpace::given:
+      return "imported hierarchy";
+    case CoarseSpace::smoothed_aggregation:
+      break;
+  }
+  return "smoothed aggregation";
+}
+
+}  // namespace plinthos

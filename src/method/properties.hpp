@@ -1,0 +1,36 @@
+// What can be told of a method, or changed in it, without a matrix.
+#pragma once
+
+#include <string>
+
+#include "method/method.hpp"
+
+namespace plinthos {
+
+/// Several lambdas as one visitor of a variant.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// Whether it is symmetric and definite if the matrix is, as CG needs.
+bool is_symmetric(const Method& method);
+bool is_symmetric(const Multigrid& method);
+
+/// Whether it works only on a saddle point, in scalars and with its constraints marked.
+bool needs_constraints(const Method& method);
+
+/// With fp64 wherever the precision was automatic.
+Method in_double_precision(Method method);
+
+/// As a linear operator: with vectors of doubles, and with W-cycles where `replaces_k_cycles`.
+Method as_fixed_operator(Method method, bool replaces_k_cycles);
+
+/// As the report names them.
+std::string name_of(const Relaxation& method);
+std::string name_of(const Multigrid& method);
+
+}  // namespace plinthos

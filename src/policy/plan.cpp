@@ -1,0 +1,237 @@
+#include "policy/plan.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "method/properties.hpp"
+#include "policy/customise.hpp"
+#include "policy/presets.hpp"
+
+namespace plinthos {
+namespace {
+
+/// A restart length of GMRES, and the progress that is expected under it.
+struct Pace {
+  int restart;
+  StagnationTest stagnation;
+};
+
+/// A method that suits its matrix gains a digit within this many iterations.
+constexpr StagnationTest digit_within(int iterations) {
+  return {iterations, /*least_gain=*/10};
+}
+
+/// CG can stand still for long before it finds a few small eigenvalues.
+constexpr Pace definite_pace{/*restart=*/30, digit_within(80)};
+/// A K-cycle leaves so little to GMRES that a longer basis would only cost memory traffic.
+constexpr Pace nonsymmetric_pace{/*restart=*/8, digit_within(16)};
+constexpr Pace patient_pace{/*restart=*/30, {/*window=*/30, /*least_gain=*/5}};
+constexpr Pace saddle_point_pace{/*restart=*/50, digit_within(50)};
+constexpr StagnationTest simple_stagnation = digit_within(80);
+
+/// Where nothing better follows, any gain that is more than rounding is a reason to go on.
+constexpr double any_gain = 1.05;
+constexpr int last_gmres_window = 60;
+constexpr int last_cg_window = 250;
+/// Multigrid with Schwarz gives way only to Schwarz alone, so little is asked of it.
+constexpr double sturdy_gain = 1.5;
+
+/// How long a method that the user set may stand still, with and without others to fall back on.
+constexpr int chosen_window_before_fallback = 30;
+constexpr int chosen_window = 100;
+
+/// Hard problems lose much at each restart, so their cycles are as long as 4 GB of vectors allow.
+constexpr GlobalIndex affordable_basis_entries = 250'000'000;
+constexpr GlobalIndex shortest_long_restart = 50;
+constexpr GlobalIndex longest_restart = 400;
+
+/// Enough digits and iterations to tell a method that works from one that stalls.
+constexpr double trial_tolerance = 1e-6;
+constexpr int trial_iterations = 400;
+
+bool has_mixed_signs(const MatrixFacts& facts) {
+  return facts.positive_diagonals > 0 && facts.negative_diagonals > 0;
+}
+
+bool seems_definite(const SystemFacts& facts) {
+  return facts.matrix.is_symmetric && facts.matrix.zero_diagonals == 0 &&
+         !has_mixed_signs(facts.matrix);
+}
+
+bool may_have_constraints(const SystemFacts& facts) {
+  return facts.matrix.zero_diagonals > 0 || facts.matrix.has_skew_couplings ||
+         (has_mixed_signs(facts.matrix) && facts.block_size == 1);
+}
+
+Attempt under_gmres(Method method, Pace pace) {
+  return {std::move(method), KrylovMethod::gmres, pace.restart, pace.stagnation};
+}
+
+/// With CG where both the matrix and the method allow it.
+Attempt under_best_krylov(const SystemFacts& facts, Method method) {
+  Attempt attempt = under_gmres(std::move(method), definite_pace);
+  if (seems_definite(facts) && is_symmetric(attempt.method)) attempt.krylov = KrylovMethod::cg;
+  return attempt;
+}
+
+Attempt only_if(Condition when, Attempt attempt) {
+  attempt.when = when;
+  return attempt;
+}
+
+Attempt widened(Attempt attempt) {
+  attempt.method = in_double_precision(std::move(attempt.method));
+  return attempt;
+}
+
+/// What the attempts of one plan are made from.
+struct Request {
+  const SystemFacts& facts;
+  const MultigridOptions& options;
+  Role role;
+
+  Method customised(Multigrid preset, bool takes_given_levels) const {
+    return {
+        customise(std::move(preset), options, takes_given_levels ? facts.given_levels : 0, role)};
+  }
+
+  int long_restart() const {
+    return static_cast<int>(std::clamp(affordable_basis_entries / (facts.matrix.unknowns + 1),
+                                       shortest_long_restart, longest_restart));
+  }
+};
+
+Attempt definite(const Request& request) {
+  return under_best_krylov(request.facts,
+                           request.customised(definite_multigrid(request.facts), true));
+}
+
+Attempt nonsymmetric(const Request& request, Pace pace) {
+  return under_gmres(request.customised(nonsymmetric_multigrid(), true), pace);
+}
+
+Attempt monolithic(const Request& request) {
+  return only_if(
+      Condition::constraints,
+      under_gmres(request.customised(saddle_point_multigrid(), false), saddle_point_pace));
+}
+
+Attempt simple(const Request& request) {
+  const Method inner = in_double_precision(request.customised(nonsymmetric_multigrid(), false));
+  return only_if(Condition::constraints, under_gmres({FieldSplit{inner, inner}},
+                                                     {request.long_restart(), simple_stagnation}));
+}
+
+Attempt schwarz(const Request& request) {
+  return under_gmres({Patches{}}, {request.long_restart(), {last_gmres_window, any_gain}});
+}
+
+Attempt definite_with_schwarz(const Request& request) {
+  const Composite both{Combination::symmetric,
+                       {Method{Patches{}}, in_double_precision(definite(request).method)}};
+  const int restart = request.long_restart();
+  return under_gmres({both}, {restart, {restart, sturdy_gain}});
+}
+
+std::vector<Attempt> automatic_attempts(const Request& request) {
+  const Attempt patient = widened(nonsymmetric(request, patient_pace));
+  if (seems_definite(request.facts)) {
+    const Attempt first = definite(request);
+    return {first, only_if(Condition::narrow_failure, widened(first)),
+            only_if(Condition::breakdown, patient), definite_with_schwarz(request),
+            schwarz(request)};
+  }
+  const Attempt quick = nonsymmetric(request, nonsymmetric_pace);
+  if (may_have_constraints(request.facts)) {
+    return {monolithic(request), simple(request), only_if(Condition::no_constraints, quick),
+            patient, schwarz(request)};
+  }
+  return {quick, patient, monolithic(request), simple(request), schwarz(request)};
+}
+
+/// The user's method, in each form that the matrix may call for.
+std::vector<Attempt> chosen_attempts(const Request& request, const PreconditionerOptions& options) {
+  const SystemFacts& facts = request.facts;
+  if (options.method) {
+    const bool is_fixed = request.role == Role::fixed_operator;
+    return {under_best_krylov(
+        facts, is_fixed ? as_fixed_operator(*options.method, true) : *options.method)};
+  }
+  switch (options.type) {
+    case PreconditionerType::none:
+      return {under_best_krylov(facts, {Identity{}})};
+    case PreconditionerType::simple:
+      return {simple(request)};
+    case PreconditionerType::schwarz:
+      return {schwarz(request)};
+    default:
+      break;
+  }
+  if (seems_definite(facts)) return {definite(request)};
+  const Attempt ordinary = nonsymmetric(request, patient_pace);
+  if (!may_have_constraints(facts)) return {ordinary};
+  if (sets_smoother_or_transfers(options.multigrid)) {
+    // A smoother that divides by the diagonal cannot work where constraints leave it singular.
+    const bool may_skip = options.falls_back && facts.matrix.zero_diagonals > 0;
+    return {may_skip ? only_if(Condition::no_constraints, ordinary) : ordinary};
+  }
+  return {monolithic(request), only_if(Condition::no_constraints, ordinary)};
+}
+
+}  // namespace
+
+std::vector<Attempt> plan_attempts(const SystemFacts& facts, const PreconditionerOptions& options,
+                                   Role role) {
+  const Request request{facts, options.multigrid, role};
+  if (!sets_method(options)) return automatic_attempts(request);
+  std::vector<Attempt> attempts = chosen_attempts(request, options);
+  for (Attempt& attempt : attempts) {
+    attempt.stagnation = {options.falls_back ? chosen_window_before_fallback : chosen_window,
+                          any_gain};
+  }
+  if (options.falls_back) {
+    for (Attempt& attempt : automatic_attempts({facts, {}, role}))
+      attempts.push_back(std::move(attempt));
+  } else if (attempts.size() == 1) {
+    attempts.push_back(only_if(Condition::narrow_failure, widened(attempts.front())));
+  }
+  return attempts;
+}
+
+bool needs_trial(const SystemFacts& facts, const PreconditionerOptions& options, Role role) {
+  return role == Role::fixed_operator && !sets_method(options) && !seems_definite(facts);
+}
+
+KrylovOptions trial_options() {
+  KrylovOptions options;
+  options.tolerance = trial_tolerance;
+  options.max_iterations = trial_iterations;
+  return options;
+}
+
+bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
+  const auto grounds = [](const SystemFacts& facts) {
+    const MatrixFacts& matrix = facts.matrix;
+    return std::tuple(matrix.is_symmetric, matrix.has_skew_couplings, matrix.zero_diagonals,
+                      matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
+                      facts.block_size, facts.modes, facts.given_levels);
+  };
+  return grounds(a) == grounds(b);
+}
+
+Attempt with_krylov_options(Attempt attempt, const KrylovOptions& options, bool is_last) {
+  if (options.method != KrylovMethod::automatic && options.method != attempt.krylov) {
+    attempt.krylov = options.method;
+    attempt.stagnation.window = std::max(attempt.stagnation.window, chosen_window_before_fallback);
+  }
+  attempt.restart =
+      std::min(options.restart.value_or(attempt.restart), std::max(options.max_iterations, 1));
+  if (is_last) {
+    const bool is_gmres = attempt.krylov == KrylovMethod::gmres;
+    attempt.stagnation = {is_gmres ? std::max(last_gmres_window, attempt.restart) : last_cg_window,
+                          any_gain};
+  }
+  return attempt;
+}
+
+}  // namespace plinthos

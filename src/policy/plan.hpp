@@ -1,0 +1,31 @@
+// The automatic choice of method: a first one, and sturdier ones for when it stalls.
+#pragma once
+
+#include <vector>
+
+#include "policy/attempt.hpp"
+#include "policy/options.hpp"
+#include "policy/system_facts.hpp"
+
+namespace plinthos {
+
+/// From the fastest to the sturdiest. A method that the user set is the only one, but for its
+/// precision, unless the options let it fall back.
+std::vector<Attempt> plan_attempts(const SystemFacts& facts, const PreconditionerOptions& options,
+                                   Role role);
+
+/// A fixed operator cannot change its method within somebody else's solve. Whether the first
+/// attempt is doubtful enough to be tried on a solve of its own.
+bool needs_trial(const SystemFacts& facts, const PreconditionerOptions& options, Role role);
+
+/// The stopping rule of that solve.
+KrylovOptions trial_options();
+
+/// Whether two systems with these facts get the same plan.
+bool get_same_plan(const SystemFacts& a, const SystemFacts& b);
+
+/// The attempt with the Krylov settings of the user. The last one ends only where it makes no
+/// progress.
+Attempt with_krylov_options(Attempt attempt, const KrylovOptions& options, bool is_last);
+
+}  // namespace plinthos

@@ -1,0 +1,22 @@
+// The multigrid methods that the policy starts from. Their constants were fitted to the gallery and
+// to real systems; docs/methods.md describes the methods.
+#pragma once
+
+#include "method/method.hpp"
+#include "policy/system_facts.hpp"
+
+namespace plinthos {
+
+/// Smoothed aggregation with a Chebyshev smoother, in a V-cycle.
+Multigrid definite_multigrid(const SystemFacts& facts);
+
+/// Upwind-smoothed aggregation with block Jacobi, in a K-cycle.
+Multigrid nonsymmetric_multigrid();
+
+/// Monolithic aggregation with the Braess–Sarazin smoother, in a K-cycle.
+Multigrid saddle_point_multigrid();
+
+/// How a level solves the next where a V-cycle is too weak.
+CycleType strong_cycle(int level);
+
+}  // namespace plinthos

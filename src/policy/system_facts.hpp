@@ -1,0 +1,15 @@
+// What the policy knows of a prepared system.
+#pragma once
+
+#include "sparse/matrix_facts.hpp"
+
+namespace plinthos {
+
+struct SystemFacts {
+  MatrixFacts matrix;
+  int block_size = 1;
+  int modes = 0;         ///< the near-nullspace vectors that were given, or made from coordinates
+  int given_levels = 0;  ///< those that the caller's own transfers coarsen
+};
+
+}  // namespace plinthos

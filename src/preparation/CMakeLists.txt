@@ -1,0 +1,1 @@
+plinthos_engine_sources(prepared_system.cpp)

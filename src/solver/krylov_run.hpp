@@ -1,0 +1,15 @@
+// Runs the Krylov method of one attempt.
+#pragma once
+
+#include "krylov/refinement.hpp"
+#include "policy/attempt.hpp"
+#include "solver/report.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// Collective: until the solve has converged or the attempt can do no more. The report gets the
+/// Krylov method, the memory of its vectors and the status.
+void run_krylov(Refinement& refinement, const LinearSystem& system, const Attempt& attempt,
+                SolveReport& report);
+
+}  // namespace plinthos::PLINTHOS_BACKEND
