@@ -1,7 +1,11 @@
-# Enables CUDA.
+# Enables CUDA, for the architectures that the user, Kokkos or this machine's GPUs ask for.
 
+include(${CMAKE_CURRENT_LIST_DIR}/CudaArchitectures.cmake)
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "CUDA architectures")
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                  OUTPUT_VARIABLE gpus ERROR_QUIET)
+  plinthos_cuda_architectures(architectures "${Kokkos_ARCH}" "${gpus}")
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
 endif()
 set(CMAKE_CUDA_STANDARD 17)
 enable_language(CUDA)

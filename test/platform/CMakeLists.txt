@@ -6,6 +6,8 @@ foreach(ranks 1 3)
   plinthos_add_run(thread_level.${ranks} ${ranks} test_thread_level)
 endforeach()
 
+add_test(NAME cuda_architectures COMMAND cmake -P ${CMAKE_CURRENT_SOURCE_DIR}/architectures.cmake)
+
 # Every library that these load, directly or not. Trilinos's own build of Kokkos is allowed.
 if(BUILD_SHARED_LIBS)
   foreach(library plinthos_core plinthos_amgx)
