@@ -22,7 +22,7 @@ std::string row_name(ErrorObject object, Size i, const CallerIds& ids, int block
   const RowIds& scalars = is_unknown && ids.unknowns ? ids.unknowns : ids.equations;
   const GlobalIndex block_row = ids.block_rows(i / block_size);
   const Size component = i % block_size;
-  const std::string name = text(row, scalars ? scalars(i) : block_row * block_size + component);
+  std::string name = text(row, scalars ? scalars(i) : block_row * block_size + component);
   if (block_size == 1) return name;
   return text(name, " (component ", component, " of block row ", block_row, ')');
 }
