@@ -20,8 +20,7 @@ Measurement measure(Session& session, const System& system, const Options& optio
   request.guess_is_zero = !session.communicator().any(!start.guess.empty());
   Measurement fastest;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    session.setup(options.preconditioner, {system.nullspace.input(), system.coordinates.input()},
-                  start.role);
+    session.setup(options.preconditioner, system.near_nullspace(), start.role);
     std::copy(start.guess.begin(), start.guess.end(), x.begin());
     Measurement run;
     run.solve = session.solve(request, options.krylov);

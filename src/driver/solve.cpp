@@ -45,8 +45,8 @@ void check_outputs(const Arguments& arguments) {
     if (!arguments.has(output)) continue;
     io::OutputFile::check_writable(arguments.value(output));
     if (fs::is_other(arguments.value(output))) continue;
-    for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "xml", "amgx-config",
-                              "report", "save-method"}) {
+    for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "gradient", "curl",
+                              "xml", "amgx-config", "report", "save-method"}) {
       if (other != output && arguments.has(other) && !fs::is_other(arguments.value(other)) &&
           file_of(other) == file_of(output.c_str())) {
         throw InputError(text("--", output, " and --", other, " name the same file"));
@@ -85,16 +85,18 @@ io::Triangle triangle_of(const Arguments& arguments) {
 
 io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_size,
                            const Communicator& world) {
-  const io::SystemFiles files{arguments.value("matrix"), arguments.value("rhs"),
+  const io::SystemFiles files{arguments.value("matrix"),      arguments.value("rhs"),
                               arguments.value("coordinates"), arguments.value("nullspace"),
-                              triangle_of(arguments)};
+                              triangle_of(arguments),         arguments.value("gradient"),
+                              arguments.value("curl")};
   if (arguments.has("matrix")) {
     return io::read_system(files, block_size, world.rank(), world.size());
   }
   io::StoredSystem system{
       gallery::create(arguments.value("problem"), world.rank(), world.size()), {}, true};
   if (arguments.has("no-coordinates")) system.coordinates = {};
-  io::read_vectors(files, block_size.value_or(system.matrix.block_size), system);
+  io::read_companions(files, block_size.value_or(system.matrix.block_size), world.rank(),
+                      world.size(), system);
   return system;
 }
 
@@ -159,6 +161,8 @@ Program program() {
        {"block-size", "N", "unknowns per node, in consecutive rows (1 to 64)"},
        {"coordinates", "FILE", "a row for each node, from which rigid-body modes are made"},
        {"nullspace", "FILE", "near-nullspace vectors, one in each column"},
+       {"gradient", "FILE", "edges x vertices, for Maxwell; the coordinates are the vertices'"},
+       {"curl", "FILE", "faces x edges, for H(div), together with the gradient"},
        {"no-coordinates", "", "withhold a model problem's coordinates"},
        {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
        {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},

@@ -64,6 +64,15 @@ void check_square(const File& file, GlobalIndex rows, GlobalIndex columns, int g
     file.refuse("the ", rows, " rows are not a multiple of the block size, ", group);
 }
 
+/// A row or column takes memory even if the file says nothing about it.
+template <class File>
+void check_filled(const File& file, GlobalIndex count, GlobalIndex entries, const char* what) {
+  constexpr GlobalIndex most_unfilled = 1000000;
+  if (count <= entries + most_unfilled) return;
+  file.refuse("the header promises ", count, " ", what, ", but too few entries: more than ",
+              most_unfilled, " ", what, " would be empty");
+}
+
 template <class File>
 void check_index_range(const File& file, Size count, const char* what) {
   if (count <= most_on_a_rank) return;

@@ -3,23 +3,19 @@
 #include "io/amgx_binary.hpp"
 #include "io/matrix_market.hpp"
 #include "io/petsc_binary.hpp"
+#include "io/rectangle_file.hpp"
 #include "io/vector_file.hpp"
 #include "session/reblocking.hpp"
 
 namespace plinthos::io {
 namespace {
 
-// A row takes memory even if the file says nothing about it.
-constexpr GlobalIndex most_unfilled_rows = 1000000;
 constexpr int most_modes = 64;
 
 void check_shape(const MatrixMarketReader& file, int group) {
   const LineReader& place = file.lines();
   check_square(place, file.rows(), file.columns(), group);
-  if (file.rows() > file.most_entries() + most_unfilled_rows) {
-    place.refuse("the header promises ", file.rows(), " rows, but too few entries: more than ",
-                 most_unfilled_rows, " rows would be empty");
-  }
+  check_filled(place, file.rows(), file.most_entries(), "rows");
 }
 
 StoredSystem read_matrix_market(const std::string& path, const Reading& reading) {
@@ -42,8 +38,24 @@ std::optional<VectorFile> open_if_given(const std::string& path) {
   return std::optional<VectorFile>(std::in_place, path);
 }
 
-void read_vectors(const SystemFiles& files, std::optional<VectorFile>& coordinates, int node_size,
-                  StoredSystem& system) {
+/// The curl's rows are the unknowns. The gradient's are the curl's columns, or else the unknowns.
+void read_derivatives(const SystemFiles& files, RectangleRows rows, int rank, int ranks,
+                      StoredSystem& system) {
+  if (!files.curl.empty()) {
+    rows.description = "the curl needs a row for each unknown";
+    system.curl = read_rectangle(files.curl, rows, rank, ranks);
+  }
+  if (files.gradient.empty()) return;
+  rows.description = "without a curl the gradient needs a row for each unknown";
+  if (system.curl) {
+    rows = {system.curl->global_columns, system.curl->owned_columns,
+            "the gradient needs a row for each column of the curl"};
+  }
+  system.gradient = read_rectangle(files.gradient, rows, rank, ranks);
+}
+
+void read_companions(const SystemFiles& files, std::optional<VectorFile>& coordinates,
+                     int node_size, int rank, int ranks, StoredSystem& system) {
   const HostMatrix& matrix = system.matrix;
   const GlobalIndex total = matrix.global_rows * matrix.block_size;
   const GlobalIndex first = matrix.first_row * matrix.block_size;
@@ -52,7 +64,12 @@ void read_vectors(const SystemFiles& files, std::optional<VectorFile>& coordinat
     system.rhs = rhs->read({total, 1, "the right-hand side"}, own, system.notes).values;
   if (auto modes = open_if_given(files.nullspace))
     system.nullspace = modes->read({total, most_modes, "the modes"}, own, system.notes);
-  if (coordinates) {
+  read_derivatives(files, {total, own, {}}, rank, ranks, system);
+  if (coordinates && system.gradient) {
+    const VectorShape shape{system.gradient->global_columns, 3,
+                            "with this gradient the vertices' coordinates", true};
+    system.coordinates = coordinates->read(shape, system.gradient->owned_columns, system.notes);
+  } else if (coordinates) {
     const VectorShape shape{total / node_size, 3,
                             text("with a block size of ", node_size, " the nodes' coordinates"),
                             true};
@@ -70,7 +87,8 @@ StoredSystem read_system(const SystemFiles& files, std::optional<int> node_size,
                                                     : read_matrix_market;
   // The ranks' shares must end between nodes, so the nodes are counted before the matrix is read.
   std::optional<VectorFile> coordinates = open_if_given(files.coordinates);
-  const GlobalIndex nodes = coordinates && !node_size ? coordinates->point_count() : 0;
+  const bool counts_nodes = coordinates && !node_size && files.gradient.empty();
+  const GlobalIndex nodes = counts_nodes ? coordinates->point_count() : 0;
   const Reading reading{node_size.value_or(1), rank, ranks, nodes, files.triangle};
   StoredSystem system = read(files.matrix, reading);
   const HostMatrix& A = system.matrix;
@@ -79,14 +97,15 @@ StoredSystem read_system(const SystemFiles& files, std::optional<int> node_size,
     if (!system.notes.empty() && files.rhs.empty())
       system.notes.emplace_back("no b was read, so it is all ones");
   }
-  read_vectors(files, coordinates, reading.group(A.global_rows * A.block_size, A.block_size),
-               system);
+  read_companions(files, coordinates, reading.group(A.global_rows * A.block_size, A.block_size),
+                  rank, ranks, system);
   return system;
 }
 
-void read_vectors(const SystemFiles& files, int node_size, StoredSystem& system) {
+void read_companions(const SystemFiles& files, int node_size, int rank, int ranks,
+                     StoredSystem& system) {
   std::optional<VectorFile> coordinates = open_if_given(files.coordinates);
-  read_vectors(files, coordinates, node_size, system);
+  read_companions(files, coordinates, node_size, rank, ranks, system);
 }
 
 }  // namespace plinthos::io

@@ -16,6 +16,8 @@ struct SystemFiles {
   std::string coordinates;
   std::string nullspace;
   Triangle triangle = Triangle::unknown;
+  std::string gradient = {};  ///< with it, the coordinates are the vertices'
+  std::string curl = {};
 };
 
 /// The matrix has the file's block size; a scalar one keeps the file's order and duplicates. The
@@ -24,7 +26,8 @@ struct SystemFiles {
 StoredSystem read_system(const SystemFiles& files, std::optional<int> node_size = {}, int rank = 0,
                          int ranks = 1);
 
-/// Replaces those of the system's vectors for which a file is given.
-void read_vectors(const SystemFiles& files, int node_size, StoredSystem& system);
+/// Replaces whatever else of the system than its matrix a file is given for.
+void read_companions(const SystemFiles& files, int node_size, int rank, int ranks,
+                     StoredSystem& system);
 
 }  // namespace plinthos::io

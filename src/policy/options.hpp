@@ -55,7 +55,7 @@ struct MultigridOptions {
   SmootherOptions smoother;
 };
 
-enum class PreconditionerType { automatic, multigrid, simple, schwarz, none };
+enum class PreconditionerType { automatic, multigrid, simple, schwarz, auxiliary_space, none };
 
 struct PreconditionerOptions {
   /// Unknowns per node, 1 to 64. A matrix of scalars is regrouped into blocks of this size.

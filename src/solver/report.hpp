@@ -20,6 +20,7 @@ struct SetupReport {
   std::string reuse = "none";  ///< what it kept of the last setup: "none", "tP", "RP" or "full"
   OptionalMethod tree;         ///< the preconditioner in full; see method_list.hpp
   std::vector<LevelSummary> levels;
+  std::vector<std::string> notes;  ///< what the caller should know before a solve
   double operator_complexity = 1;
   double seconds = 0;           ///< from the matrix in the back end's memory, checks included
   double transfer_seconds = 0;  ///< bringing the matrix there

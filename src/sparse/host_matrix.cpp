@@ -34,4 +34,11 @@ HostArray<double> multiply(const HostMatrix& matrix, const double* whole_x) {
   return y;
 }
 
+NearNullspaceInput System::near_nullspace() const {
+  NearNullspaceInput input{nullspace.input(), coordinates.input()};
+  if (gradient) input.gradient = gradient->input();
+  if (curl) input.curl = curl->input();
+  return input;
+}
+
 }  // namespace plinthos

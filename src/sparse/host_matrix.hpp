@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "exec/types.hpp"
@@ -55,6 +56,17 @@ struct HostMatrix {
   MatrixInput input() const;
 };
 
+/// One rank's consecutive rows of a scalar matrix that need not be square.
+struct HostRectangle {
+  HostMatrix matrix;
+  GlobalIndex global_columns = 0;
+  RowRange owned_columns;
+
+  RectangleInput input() const {
+    return {matrix.input(), static_cast<Index>(owned_columns.size())};
+  }
+};
+
 /// This rank's part of A·x, given all of x. It shares no code with the engine, and so can check it.
 HostArray<double> multiply(const HostMatrix& matrix, const double* whole_x);
 
@@ -73,6 +85,11 @@ struct System {
   HostArray<double> rhs;
   HostColumns coordinates;  ///< a row for each node
   HostColumns nullspace;    ///< a row for each unknown
+  std::optional<HostRectangle> gradient = {};
+  std::optional<HostRectangle> curl = {};
+
+  /// It borrows from this system.
+  NearNullspaceInput near_nullspace() const;
 };
 
 }  // namespace plinthos

@@ -43,6 +43,12 @@ struct TransferInput {
   Index coarse_rows = 0;         ///< this rank's share of the coarser level
 };
 
+/// A matrix of scalars that need not be square. Ranks own consecutive ranges of its columns too.
+struct RectangleInput {
+  MatrixInput matrix;
+  Index owned_columns = 0;
+};
+
 /// Borrowed column-major vectors, in any kind of memory.
 struct ColumnsInput {
   const double* values = nullptr;
@@ -57,6 +63,9 @@ struct NearNullspaceInput {
   ColumnsInput coordinates;  ///< a row for each node, 1 to 3 columns
   /// From the finest level down. They take the place of both, and of aggregation.
   std::vector<TransferInput> transfers = {};
+  /// Of edge or face elements: edges × vertices. The coordinates are then the vertices'.
+  std::optional<RectangleInput> gradient = {};
+  std::optional<RectangleInput> curl = {};  ///< of face elements: faces × edges
 };
 
 /// How a matrix is laid out for products with vectors.

@@ -9,6 +9,7 @@
 #include "exec/stopwatch.hpp"
 #include "session/session.hpp"
 #include "trilinos/configuration.hpp"
+#include "trilinos/derivative_views.hpp"
 #include "trilinos/matrix_view.hpp"
 #include "trilinos/transfer_views.hpp"
 #include "trilinos/vector_layout.hpp"
@@ -64,8 +65,11 @@ class TpetraSession {
       data.nullspace = Teuchos::rcp(new MultiVector<Map>(layout_.domain.inward(*data.nullspace)));
     }
     const TransferViews<Map> transfers(comm(), layout_.rows(), data, location());
-    const NearNullspaceInput input{columns_input(data.nullspace, location()),
-                                   columns_input(data.coordinates, location()), transfers.inputs()};
+    const DerivativeViews<Map> derivatives(comm(), *layout_.rows(), data, location());
+    NearNullspaceInput input{columns_input(data.nullspace, location()),
+                             columns_input(data.coordinates, location()), transfers.inputs()};
+    input.gradient = derivatives.gradient.input();
+    input.curl = derivatives.curl.input();
     session_->setup(configuration.settings.preconditioner, input, role,
                     data.coordinates.is_null() ? RowIds() : ids_of(data.coordinates->getMap()));
   }

@@ -1,4 +1,4 @@
-// The coordinates, near-nullspace and transfers in the sublist `Preconditioner/user data`.
+// The coordinates, near-nullspace and matrices in the sublist `Preconditioner/user data`.
 #pragma once
 
 #include <Teuchos_ParameterList.hpp>
@@ -20,6 +20,8 @@ struct UserData {
   RCP<const Vectors> nullspace;
   Matrices prolongators;
   Matrices restrictors;
+  RCP<const CrsMatrix<Map>> gradient;
+  RCP<const CrsMatrix<Map>> curl;
 
   UserData() = default;
   explicit UserData(const Teuchos::ParameterList& list) {
@@ -30,15 +32,29 @@ struct UserData {
     nullspace = find(amg.sublist("user data"), "Nullspace");
     prolongators = find_matrices(amg.sublist("user data"), "Prolongators");
     restrictors = find_matrices(amg.sublist("user data"), "Restrictors");
+    gradient = find_matrix(amg.sublist("user data"), "D0");
+    curl = find_matrix(amg.sublist("user data"), "D1");
   }
 
  private:
   static RCP<const Vectors> find(const Teuchos::ParameterList& data, const std::string& name) {
+    return find_object<Vectors>(data, name, "MultiVector");
+  }
+
+  static RCP<const CrsMatrix<Map>> find_matrix(const Teuchos::ParameterList& data,
+                                               const std::string& name) {
+    return find_object<CrsMatrix<Map>>(data, name, "CrsMatrix");
+  }
+
+  template <class Object>
+  static RCP<const Object> find_object(const Teuchos::ParameterList& data, const std::string& name,
+                                       const char* type) {
     if (!data.isParameter(name)) return Teuchos::null;
-    if (data.isType<RCP<Vectors>>(name)) return data.get<RCP<Vectors>>(name);
-    if (data.isType<RCP<const Vectors>>(name)) return data.get<RCP<const Vectors>>(name);
+    if (data.isType<RCP<Object>>(name)) return data.get<RCP<Object>>(name);
+    if (data.isType<RCP<const Object>>(name)) return data.get<RCP<const Object>>(name);
     throw InputError(text("parameter \"Preconditioner/user data/", name,
-                          "\" must be a Teuchos::RCP<Tpetra::MultiVector> of the matrix's types, "
+                          "\" must be a Teuchos::RCP<Tpetra::", type,
+                          "> of the matrix's types, "
                           "set from C++. For Xpetra's, call Xpetra::toTpetra"));
   }
 

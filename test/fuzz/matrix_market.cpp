@@ -10,7 +10,7 @@ void plinthos::fuzz::take(std::string_view input) {
   second_of_two.matrix = {1, 2, 1, {0, 0}, {}, {}};
   for (const io::SystemFiles& files : {io::SystemFiles{"", path, "", ""}, {"", "", path, path}}) {
     const auto rows = unless_refused(path, [&] {
-      io::read_vectors(files, 1, second_of_two);
+      io::read_companions(files, 1, 1, 2, second_of_two);
       return files.rhs.empty() ? second_of_two.nullspace.rows : Size(second_of_two.rhs.size());
     });
     require(!rows || *rows == 1, "vectors have the matrix's rows");
