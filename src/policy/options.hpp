@@ -55,7 +55,16 @@ struct MultigridOptions {
   SmootherOptions smoother;
 };
 
-enum class PreconditionerType { automatic, multigrid, simple, schwarz, auxiliary_space, none };
+enum class PreconditionerType {
+  automatic,
+  multigrid,
+  simple,
+  field_split,
+  cpr,
+  schwarz,
+  auxiliary_space,
+  none
+};
 
 struct PreconditionerOptions {
   /// Unknowns per node, 1 to 64. A matrix of scalars is regrouped into blocks of this size.

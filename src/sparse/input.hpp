@@ -12,6 +12,9 @@ namespace plinthos {
 /// The most rows or columns of a block, and the most near-nullspace vectors.
 constexpr int largest_block_size = 64;
 
+/// Up to this many copies of one scalar matrix share a pass over it, as interleaved columns.
+constexpr int copy_columns = 4;
+
 /// Borrowed 32-bit or 64-bit integers.
 struct IntegerArray {
   IntegerArray() = default;
@@ -66,6 +69,10 @@ struct NearNullspaceInput {
   /// Of edge or face elements: edges × vertices. The coordinates are then the vertices'.
   std::optional<RectangleInput> gradient = {};
   std::optional<RectangleInput> curl = {};  ///< of face elements: faces × edges
+  /// One column with the field of each unknown, from 0. Any constraints are the last field.
+  ColumnsInput fields = {};
+  /// About minus the Schur complement: a row and a column for each unknown of the last field.
+  std::optional<MatrixInput> schur = {};
 };
 
 /// How a matrix is laid out for products with vectors.
