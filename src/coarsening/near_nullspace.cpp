@@ -8,35 +8,6 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// The columns, checked, with their rows one after another.
-Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsInput& input,
-                      Size rows, GlobalIndex first_row, int most_columns, ErrorObject object) {
-  const char* what = to_string(object);
-  const int count = input.columns;
-  if (count > most_columns || count != comm.reduce(std::int64_t{count}, Reduction::max)) {
-    throw InputError(text(what, " must have the same number of columns on every rank, at most ",
-                          most_columns, ", not ", count));
-  }
-  if (input.rows != rows ||
-      (rows > 0 && (input.values == nullptr || (count > 1 && input.stride < rows)))) {
-    throw InputError(text(what, " must have ", rows, " rows here, not ", input.rows,
-                          ": check the block size (number of equations)"));
-  }
-  const Size stride = input.stride;
-  const Array<double> given = reach(exec, input.values, rows > 0 ? (count - 1) * stride + rows : 0);
-  Array<double> result(exec, rows * count);
-  double* to = result.data();
-  for_each(exec, "by rows", result.size(), [=, from = given.data()] PLINTHOS_DEVICE(Size k) {
-    to[k] = from[k % count * stride + k / count];
-  });
-  const Size bad = find_first(exec, result.size(),
-                              [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(to[k]); });
-  if (bad >= 0)
-    throw InputError({object, first_row + bad / count},
-                     text("a NaN or an infinity is in {row} of ", what));
-  return result;
-}
-
 bool is_constant(const Exec& exec, const Matrix& A, const Array<double>& vector) {
   const auto sums = reduce_over_ranks<Sum, 2>(exec, A.comm(), "moments", vector.size(),
                                               [v = vector.data()] PLINTHOS_DEVICE(Size k) {
@@ -73,6 +44,34 @@ Array<double> triangular_factors(const Exec& exec, const Matrix& stacked) {
 }
 
 }  // namespace
+
+Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsInput& input,
+                      Size rows, GlobalIndex first_row, int most_columns, ErrorObject object) {
+  const char* what = to_string(object);
+  const int count = input.columns;
+  if (count > most_columns || count != comm.reduce(std::int64_t{count}, Reduction::max)) {
+    throw InputError(text(what, " must have the same number of columns on every rank, at most ",
+                          most_columns, ", not ", count));
+  }
+  if (input.rows != rows ||
+      (rows > 0 && (input.values == nullptr || (count > 1 && input.stride < rows)))) {
+    throw InputError(text(what, " must have ", rows, " rows here, not ", input.rows,
+                          ": check the block size (number of equations)"));
+  }
+  const Size stride = input.stride;
+  const Array<double> given = reach(exec, input.values, rows > 0 ? (count - 1) * stride + rows : 0);
+  Array<double> result(exec, rows * count);
+  double* to = result.data();
+  for_each(exec, "by rows", result.size(), [=, from = given.data()] PLINTHOS_DEVICE(Size k) {
+    to[k] = from[k % count * stride + k / count];
+  });
+  const Size bad = find_first(exec, result.size(),
+                              [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(to[k]); });
+  if (bad >= 0)
+    throw InputError({object, first_row + bad / count},
+                     text("a NaN or an infinity is in {row} of ", what));
+  return result;
+}
 
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors) {
   Modes modes{vectors.columns,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "coarsening/aggregates.hpp"
+#include "exec/error.hpp"
 #include "sparse/input.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -15,6 +16,10 @@ struct Modes {
   bool are_given() const { return count > 0; }
   Modes borrow() const { return {count, values.borrow()}; }
 };
+
+/// Collective: the caller's columns, checked, with their rows one after another.
+Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsInput& input,
+                      Size rows, GlobalIndex first_row, int most_columns, ErrorObject object);
 
 /// Collective: the caller's vectors, checked. One constant vector of scalars becomes the identity.
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors);

@@ -21,6 +21,7 @@ Problem Problem::borrow() const {
   copy.modes = modes.borrow();
   if (fields) copy.fields = fields->borrow();
   copy.given_transfers = given_transfers;
+  copy.de_rham = de_rham;
   return copy;
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "coarsening/constraints.hpp"
+#include "coarsening/de_rham.hpp"
 #include "coarsening/near_nullspace.hpp"
 #include "coarsening/schur_approximation.hpp"
 
@@ -25,6 +26,7 @@ struct Problem {
   Modes modes;
   std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars
   std::shared_ptr<const GivenTransfers> given_transfers;
+  std::shared_ptr<const DeRham> de_rham;  ///< of edge or face elements
 
   /// A problem of which nothing is known yet.
   static Problem of(const Exec& exec, Matrix A);

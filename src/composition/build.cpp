@@ -1,5 +1,6 @@
 #include "composition/build.hpp"
 
+#include "auxiliary/auxiliary_space.hpp"
 #include "composition/composite.hpp"
 #include "composition/field_split.hpp"
 #include "composition/subspace.hpp"
@@ -64,6 +65,7 @@ std::unique_ptr<Preconditioner> build_preconditioner(const Exec& exec, const Met
           [&](const Multigrid& m) { return make_multigrid(build, m, problem); },
           [&](const Composite& m) { return make_composite(build, m, problem); },
           [&](const Subspace& m) { return make_subspace(build, m, problem); },
+          [&](const AuxiliarySpace& m) { return make_auxiliary_space(build, m, problem); },
           [&](const FieldSplit& m) { return make_field_split(build, m, problem); }},
       method.kind);
 }

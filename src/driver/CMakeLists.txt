@@ -1,7 +1,7 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_library(plinthos_driver STATIC arguments.cpp benchmark_case.cpp measure.cpp parameter_file.cpp
-                                   profile_table.cpp program.cpp)
+                                   profile_table.cpp program.cpp resident_hints.cpp)
 target_link_libraries(plinthos_driver PUBLIC plinthos plinthos_core plinthos_warnings)
 
 add_executable(plinthos-solve solve.cpp outputs.cpp parameter_xml.cpp)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "driver/resident_hints.hpp"
+
 namespace plinthos::driver {
 
 SolveRequest from_zero(Size size, const double* b, double* x) {
@@ -18,15 +20,17 @@ Measurement measure(Session& session, const System& system, const Options& optio
   session.communicator().collectively([&] { x.resize(system.rhs.size()); });
   SolveRequest request = from_zero(system.matrix.unknowns(), system.rhs.data(), x.data());
   request.guess_is_zero = !session.communicator().any(!start.guess.empty());
+  const ResidentHints hints(session, system);
   Measurement fastest;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    session.setup(options.preconditioner, system.near_nullspace(), start.role);
+    session.setup(options.preconditioner, hints.input(), start.role);
     std::copy(start.guess.begin(), start.guess.end(), x.begin());
     Measurement run;
     run.solve = session.solve(request, options.krylov);
     run.setup = session.setup_report();  // after the solve, which may have changed the method
     if (repeat == 0 || run.seconds() < fastest.seconds()) fastest = run;
   }
+  fastest.setup.transfer_seconds += hints.transfer_seconds();
   return fastest;
 }
 

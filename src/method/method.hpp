@@ -125,8 +125,18 @@ struct FieldSplit {
   OptionalMethod constraints;
 };
 
+/// Hiptmair and Xu's method for edge or face elements. See auxiliary/auxiliary_space.hpp.
+struct AuxiliarySpace {
+  Relaxation smoother;   ///< on the edges and faces, before and after the nodal correction
+  OptionalMethod nodal;  ///< for the nodal problems, stacked into one
+  /// These two are for the smoother, and mean what a Multigrid's do.
+  Precision precision = Precision::automatic;
+  bool has_double_vectors = false;
+};
+
 struct Method {
-  std::variant<Identity, Relaxation, Patches, Direct, Multigrid, Composite, Subspace, FieldSplit>
+  std::variant<Identity, Relaxation, Patches, Direct, Multigrid, Composite, Subspace, FieldSplit,
+               AuxiliarySpace>
       kind;
 };
 

@@ -1,7 +1,7 @@
 #include "method/properties.hpp"
 
 #include <algorithm>
-#include <functional>
+#include <type_traits>
 
 namespace plinthos {
 namespace {
@@ -26,12 +26,17 @@ void for_each_method(M& method, const Visit& visit) {
   } else if (auto* split = std::get_if<FieldSplit>(&method.kind)) {
     enter(split->free_field);
     enter(split->constraints);
+  } else if (auto* auxiliary = std::get_if<AuxiliarySpace>(&method.kind)) {
+    enter(auxiliary->nodal);
   }
 }
 
-Method with_each_multigrid(Method method, const std::function<void(Multigrid&)>& change) {
+/// Changes the parts that have a precision of their own.
+template <class Change>
+Method with_each_narrow_part(Method method, const Change& change) {
   for_each_method(method, [&](Method& part) {
     if (auto* multigrid = std::get_if<Multigrid>(&part.kind)) change(*multigrid);
+    if (auto* auxiliary = std::get_if<AuxiliarySpace>(&part.kind)) change(*auxiliary);
   });
   return method;
 }
@@ -90,6 +95,10 @@ bool is_symmetric(const Method& method) {
                  [](const Subspace& subspace) {
                    return is_symmetric(subspace.transfer) && is_symmetric(*subspace.inner);
                  },
+                 [](const AuxiliarySpace& auxiliary) {
+                   return are_adjoint(auxiliary.smoother, auxiliary.smoother) &&
+                          is_symmetric(*auxiliary.nodal);
+                 },
                  [](const auto&) { return false; }},
       method.kind);
 }
@@ -110,16 +119,18 @@ bool needs_constraints(const Method& method) {
 }
 
 Method in_double_precision(Method method) {
-  return with_each_multigrid(std::move(method), [](Multigrid& multigrid) {
-    if (multigrid.precision == Precision::automatic) multigrid.precision = Precision::fp64;
+  return with_each_narrow_part(std::move(method), [](auto& part) {
+    if (part.precision == Precision::automatic) part.precision = Precision::fp64;
   });
 }
 
 Method as_fixed_operator(Method method, bool replaces_k_cycles) {
-  return with_each_multigrid(std::move(method), [=](Multigrid& multigrid) {
-    multigrid.has_double_vectors = true;
-    for (Level& level : multigrid.levels) {
-      if (replaces_k_cycles && level.cycle == CycleType::k) level.cycle = CycleType::w;
+  return with_each_narrow_part(std::move(method), [=](auto& part) {
+    part.has_double_vectors = true;
+    if constexpr (std::is_same_v<decltype(part), Multigrid&>) {
+      for (Level& level : part.levels) {
+        if (replaces_k_cycles && level.cycle == CycleType::k) level.cycle = CycleType::w;
+      }
     }
   });
 }

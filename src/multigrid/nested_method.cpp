@@ -5,12 +5,6 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-Array<double> copy_of(const Exec& exec, const Array<double>& items) {
-  Array<double> copy(exec, items.size());
-  copy_items(exec, copy.data(), items.data(), items.size());
-  return copy;
-}
-
 class NestedMethod : public Preconditioner {
  public:
   NestedMethod(const Builder& build, const Method& method, const SetupLevel& level,

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "method/properties.hpp"
+#include "policy/auxiliary_method.hpp"
 #include "policy/customise.hpp"
 #include "policy/presets.hpp"
 
@@ -133,7 +134,12 @@ Attempt definite_with_schwarz(const Request& request) {
   return under_gmres({both}, {restart, {restart, sturdy_gain}});
 }
 
-std::vector<Attempt> automatic_attempts(const Request& request) {
+Attempt auxiliary_space(const Request& request) {
+  return under_best_krylov(request.facts, {auxiliary_space_method(request.options, request.role)});
+}
+
+/// Those that need nothing but the matrix.
+std::vector<Attempt> algebraic_attempts(const Request& request) {
   const Attempt patient = widened(nonsymmetric(request, patient_pace));
   if (seems_definite(request.facts)) {
     const Attempt first = definite(request);
@@ -147,6 +153,15 @@ std::vector<Attempt> automatic_attempts(const Request& request) {
             patient, schwarz(request)};
   }
   return {quick, patient, monolithic(request), simple(request), schwarz(request)};
+}
+
+std::vector<Attempt> automatic_attempts(const Request& request) {
+  std::vector<Attempt> attempts = algebraic_attempts(request);
+  if (request.facts.has_gradient) {
+    const Attempt first = auxiliary_space(request);
+    attempts.insert(attempts.begin(), {first, only_if(Condition::narrow_failure, widened(first))});
+  }
+  return attempts;
 }
 
 /// The user's method, in each form that the matrix may call for.
@@ -164,6 +179,11 @@ std::vector<Attempt> chosen_attempts(const Request& request, const Preconditione
       return {simple(request)};
     case PreconditionerType::schwarz:
       return {schwarz(request)};
+    case PreconditionerType::auxiliary_space:
+      return {auxiliary_space(request)};
+    case PreconditionerType::automatic:
+      if (facts.has_gradient) return {auxiliary_space(request)};
+      break;
     default:
       break;
   }
@@ -214,7 +234,7 @@ bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
     const MatrixFacts& matrix = facts.matrix;
     return std::tuple(matrix.is_symmetric, matrix.has_skew_couplings, matrix.zero_diagonals,
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
-                      facts.block_size, facts.modes, facts.given_levels);
+                      facts.block_size, facts.modes, facts.given_levels, facts.has_gradient);
   };
   return grounds(a) == grounds(b);
 }

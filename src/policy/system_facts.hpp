@@ -10,6 +10,7 @@ struct SystemFacts {
   int block_size = 1;
   int modes = 0;         ///< the near-nullspace vectors that were given, or made from coordinates
   int given_levels = 0;  ///< those that the caller's own transfers coarsen
+  bool has_gradient = false;  ///< so that the unknowns are edges or faces
 };
 
 }  // namespace plinthos

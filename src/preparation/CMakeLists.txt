@@ -1,1 +1,1 @@
-plinthos_engine_sources(prepared_system.cpp)
+plinthos_engine_sources(de_rham_import.cpp prepared_system.cpp)

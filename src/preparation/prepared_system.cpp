@@ -3,6 +3,7 @@
 #include "coarsening/given_transfers.hpp"
 #include "coarsening/reference_diagonal.hpp"
 #include "exec/primitives.hpp"
+#include "preparation/de_rham_import.hpp"
 #include "sparse/examine.hpp"
 #include "sparse/regroup.hpp"
 
@@ -47,7 +48,8 @@ PreparedSystem::PreparedSystem(const Exec& exec, const Matrix& A, std::optional<
                                const NearNullspaceInput& near_nullspace)
     : exec_(exec) {
   auto transfers = import_transfers(exec, A, near_nullspace.transfers);
-  if (transfers) block_size = 1;
+  auto de_rham = import_de_rham(exec, A, near_nullspace);
+  if (transfers || de_rham) block_size = 1;
   if (!block_size)
     block_size = A.height > 1 ? A.height : size_from_coordinates(A, near_nullspace.coordinates);
   const int factor = rows_per_node(A, block_size.value_or(1));
@@ -65,8 +67,10 @@ PreparedSystem::PreparedSystem(const Exec& exec, const Matrix& A, std::optional<
   problem_ = Problem::of(exec, std::move(A_));
   problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
   problem_.is_symmetric = facts.is_symmetric;
-  if (!transfers) problem_.modes = near_nullspace_of(exec, problem_.A, near_nullspace);
+  if (!transfers && !de_rham) problem_.modes = near_nullspace_of(exec, problem_.A, near_nullspace);
   problem_.given_transfers = std::move(transfers);
+  facts_.has_gradient = de_rham != nullptr;
+  problem_.de_rham = std::move(de_rham);
   facts_.block_size = problem_.A.height;
   facts_.modes = problem_.modes.count;
   facts_.given_levels = static_cast<int>(near_nullspace.transfers.size());

@@ -19,8 +19,9 @@ constexpr double any_number = std::numeric_limits<double>::max();
 using Names = std::vector<std::string>;
 
 // The names of choices are in the order of their enumerators, or of Method's alternatives.
-const Names method_names{"none",      "relaxation", "Schwarz",  "dense inverse",
-                         "multigrid", "composite",  "subspace", "field split"};
+const Names method_names{"none",      "relaxation", "Schwarz",     "dense inverse",  "multigrid",
+                         "composite", "subspace",   "field split", "auxiliary space"};
+const Names precision_names{"auto", "fp16", "fp32", "fp64"};
 
 // Each `members` names the settings of one struct, for a Writer and a Reader alike.
 
@@ -71,7 +72,7 @@ template <class Visitor>
 void members(Visitor& visit, Multigrid& method) {
   visit.number("max levels", method.max_levels, 1, 2 * most_levels);
   visit.number("coarse size", method.coarse_size, 1, largest_dense_size);
-  visit.choice("precision", method.precision, {"auto", "fp16", "fp32", "fp64"});
+  visit.choice("precision", method.precision, precision_names);
   visit.number("fp16 limit", method.fp16_limit, 0.0, any_number);
   visit.number("fp32 limit", method.fp32_limit, 0.0, any_number);
   visit.flag("double vectors", method.has_double_vectors);
@@ -95,6 +96,14 @@ template <class Visitor>
 void members(Visitor& visit, FieldSplit& method) {
   visit.method("free field", method.free_field, true);
   visit.method("constraints", method.constraints, true);
+}
+
+template <class Visitor>
+void members(Visitor& visit, AuxiliarySpace& method) {
+  visit.choice("precision", method.precision, precision_names);
+  visit.flag("double vectors", method.has_double_vectors);
+  visit.sublist("smoother", method.smoother);
+  visit.method("nodal", method.nodal, true);
 }
 
 template <class Visitor>

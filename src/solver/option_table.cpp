@@ -106,6 +106,7 @@ std::vector<OptionRow> hierarchy_rows() {
            {"AMG", PreconditionerType::multigrid},
            {"SIMPLE", PreconditionerType::simple},
            {"Schwarz", PreconditionerType::schwarz},
+           {"auxiliary space", PreconditionerType::auxiliary_space},
            {"none", PreconditionerType::none}},
           "auto chooses from the matrix, and changes to a sturdier one if the solve stalls.",
           MEMBER(preconditioner.type)),
@@ -250,6 +251,8 @@ All but the label are set from C++.
 | `Timer Label` | string | What the names of the timers start with. The default is `Plinthos`. |
 | `Preconditioner/user data/Coordinates` | `RCP<Tpetra::MultiVector>` | A row for each node and 1 to 3 columns. They give elasticity its rigid-body modes. |
 | `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
+| `Preconditioner/user data/D0` | `RCP<Tpetra::CrsMatrix>` | The discrete gradient, edges × vertices, of [edge or face elements](maxwell.md). The coordinates are then the vertices'. |
+| `Preconditioner/user data/D1` | `RCP<Tpetra::CrsMatrix>` | The discrete curl, faces × edges, of face elements. |
 | `Preconditioner/user data/Prolongators`, `Restrictors` | `Array<RCP<const Tpetra::CrsMatrix>>` | The transfers of [an imported hierarchy](muelu.md#importing-a-hierarchy), from the finest level down. A missing restrictor is the transpose. They override both. |
 
 ## Belos keys without effect

@@ -9,6 +9,13 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+template <class T>
+Array<T> copy_of(const Exec& exec, const Array<T>& items) {
+  Array<T> copy(exec, items.size());
+  copy_items(exec, copy.data(), items.data(), items.size());
+  return copy;
+}
+
 /// y = a·u + b·v, or a·u where v is null. y may be u or v. All have entries of one type.
 void combine(const Exec& exec, Size size, Vector y, double a, ConstVector u, double b = 0,
              ConstVector v = nullptr);
