@@ -24,6 +24,9 @@ Measurement measure(Session& session, const System& system, const Options& optio
   Measurement fastest;
   for (int repeat = 0; repeat < repeats; ++repeat) {
     session.setup(options.preconditioner, hints.input(), start.role);
+    for (const std::string& note : session.setup_report().notes) {
+      if (repeat == 0 && start.notes != nullptr) *start.notes << note << std::endl;
+    }
     std::copy(start.guess.begin(), start.guess.end(), x.begin());
     Measurement run;
     run.solve = session.solve(request, options.krylov);

@@ -1,6 +1,7 @@
 // Timed runs of setup and solve.
 #pragma once
 
+#include <ostream>
 #include <vector>
 
 #include "session/session.hpp"
@@ -20,6 +21,7 @@ struct Measurement {
 struct Start {
   HostArray<double> guess;  ///< zero if it is empty on every rank
   Role role = Role::inside_solver;
+  std::ostream* notes = nullptr;  ///< gets the first setup's, before the solve
 };
 
 SolveRequest from_zero(Size size, const double* b, double* x);

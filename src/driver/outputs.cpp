@@ -49,7 +49,8 @@ void write_report(const std::string& path, const std::string& input, int ranks,
   report["precision"] = run.setup.precision;
   report["ranks"] = ranks;
   report["peak_bytes"] = run.solve.peak_bytes;
-  report["notes"] = run.solve.notes;
+  report["notes"] = run.setup.notes;
+  for (const std::string& note : run.solve.notes) report["notes"].push_back(note);
   report["hierarchy"] = Json::array();
   for (const LevelSummary& level : run.setup.levels) {
     Json& row = report["hierarchy"].emplace_back();

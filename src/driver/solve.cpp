@@ -127,10 +127,11 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
 
   session->set_matrix({system.matrix.input()}, options.storage);
   HostArray<double> x;
-  const Start start{std::move(system.guess), plan.role};
+  Start start{std::move(system.guess), plan.role, &out};
   Measurement run = measure(*session, system, options, repeats, x, start);
   run.solve.notes.insert(run.solve.notes.begin(), system.notes.begin(), system.notes.end());
   out << run.setup << run.solve << std::flush;
+  start.notes = nullptr;
 
   world.collectively([&] {
     if (arguments.has("solution")) write_solution(arguments.value("solution"), std::move(x), world);

@@ -1,1 +1,1 @@
-plinthos_engine_sources(de_rham_import.cpp prepared_system.cpp)
+plinthos_engine_sources(curl_curl_probe.cpp de_rham_import.cpp prepared_system.cpp)

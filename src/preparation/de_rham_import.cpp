@@ -69,7 +69,8 @@ Matrix import_derivative(const Exec& exec, const Communicator& comm,
     throw InputError(text(what.name, " must have a row of scalars for each ", what.rows, ": ", rows,
                           " here, not ", input->matrix.rows));
   }
-  Matrix M = sorted_nonzeros(exec, import_matrix(exec, comm, input->matrix, input->owned_columns));
+  Matrix M = sorted_nonzeros(
+      exec, import_matrix(exec, comm, input->matrix, input->owned_columns, what.name));
   refuse_rows(exec, M, what, "has a NaN, an infinity or a repeated column",
               [m = M.view()] PLINTHOS_DEVICE(Size row) {
                 const auto i = static_cast<Index>(row);

@@ -1,10 +1,12 @@
 // The Engine of one back end: it moves the caller's data in and out, keeps the clocks, and makes
 // every call fail on all ranks alike.
+#include <algorithm>
 #include <optional>
 
 #include "comm/environment.hpp"
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
+#include "preparation/curl_curl_probe.hpp"
 #include "solver/backends.hpp"
 #include "solver/solve_call.hpp"
 #include "solver/system_matrix.hpp"
@@ -16,6 +18,21 @@ const char* to_string(Reuse reuse) {
   if (reuse == Reuse::full) return "full";
   if (reuse == Reuse::transfers) return "RP";
   return reuse == Reuse::aggregates ? "tP" : "none";
+}
+
+/// What the caller could add to its input. One who names the method is not told.
+std::vector<std::string> notes_on(const Exec& exec, const PreparedSystem& system,
+                                  const PreconditionerOptions& options) {
+  const bool is_named = options.method || options.type != PreconditionerType::automatic;
+  const MatrixFacts& facts = system.facts().matrix;
+  const bool has_one_sign =
+      std::max(facts.positive_diagonals, facts.negative_diagonals) == facts.unknowns;
+  if (is_named || system.facts().has_gradient || !has_one_sign) return {};
+  if (!looks_like_curl_curl(exec, system.problem())) return {};
+  return {
+      "The matrix looks like curl-curl or grad-div, and will converge slowly without the discrete "
+      "gradient and the vertices' coordinates, and for faces the curl. Give D0, Coordinates and D1 "
+      "in the user data, or --gradient, --coordinates and --curl."};
 }
 
 class BackendEngine : public Engine {
@@ -95,6 +112,7 @@ class BackendEngine : public Engine {
           solver_ = std::move(old);
         } else {
           old.reset();
+          report_.notes = notes_on(*exec_, *system, options);
           solver_ = std::make_unique<Solver>(*exec_, std::move(system), options, matrix().formats(),
                                              role);
         }

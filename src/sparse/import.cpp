@@ -64,7 +64,7 @@ Array<Index> import_offsets(const Exec& exec, const MatrixInput& input, GlobalIn
 
 /// The first `count` columns, each checked to lie in [0, limit).
 Integers checked_columns(const Exec& exec, const Matrix& A, IntegerArray columns, Size count,
-                         GlobalIndex limit) {
+                         GlobalIndex limit, const char* name) {
   Integers given(exec, columns, count);
   const Size bad = find_first(exec, count, [=, column = given.view()] PLINTHOS_DEVICE(Size k) {
     return column[k] < 0 || column[k] >= limit;
@@ -75,12 +75,12 @@ Integers checked_columns(const Exec& exec, const Matrix& A, IntegerArray columns
   });
   const GlobalIndex column = given.at(exec, bad);
   throw InputError({ErrorObject::matrix_graph, A.partition.first() + row},
-                   text("{row} of the matrix has column ", column, ", out of the range 0 to ",
+                   text("{row} of ", name, " has column ", column, ", out of the range 0 to ",
                         limit - 1, width_hint(column, limit)));
 }
 
 Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& input,
-                         const Partition& owners) {
+                         const Partition& owners, const char* name) {
   const Index entries = fetch(exec, A.offsets.data() + A.rows);
   if (entries > 0 && input.columns.data == nullptr) {
     throw InputError("the matrix's columns are a null pointer");
@@ -90,8 +90,8 @@ Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& i
   const GlobalIndex limit = has_table ? input.column_id_count : total;
   // 32-bit columns given as 64-bit ones must be caught before reading past their end.
   if (input.columns.is_wide)
-    checked_columns(exec, A, input.columns, smaller(entries / 2, 4096), limit);
-  Integers given = checked_columns(exec, A, input.columns, entries, limit);
+    checked_columns(exec, A, input.columns, smaller(entries / 2, 4096), limit, name);
+  Integers given = checked_columns(exec, A, input.columns, entries, limit, name);
   if (!has_table && input.columns.is_wide) return localize(exec, owners, given.wide);
   if (!has_table && A.comm().size() == 1) {
     return {std::move(given.narrow),
@@ -103,14 +103,14 @@ Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& i
   for_each(exec, "widen", entries,
            [=, column = given.view(), id = table.data(), to = global.data()] PLINTHOS_DEVICE(
                Index k) { to[k] = has_table ? id[column[k]] : column[k]; });
-  if (has_table) checked_columns(exec, A, global.data(), entries, total);
+  if (has_table) checked_columns(exec, A, global.data(), entries, total, name);
   return localize(exec, owners, global);
 }
 
 }  // namespace
 
 Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInput& input,
-                     std::optional<Index> owned_columns) {
+                     std::optional<Index> owned_columns, const char* name) {
   if (input.rows < 0) throw InputError(text("the matrix has ", input.rows, " rows"));
   require_one_block_size(comm, input.block_size);
   require_countable(Size{input.rows} * input.block_size, "unknowns");
@@ -119,8 +119,8 @@ Matrix import_matrix(const Exec& exec, const Communicator& comm, const MatrixInp
   A.rows = input.rows;
   A.height = A.width = input.block_size;
   A.offsets = import_offsets(exec, input, A.partition.first());
-  Localized columns =
-      import_columns(exec, A, input, owned_columns ? Partition(comm, *owned_columns) : A.partition);
+  Localized columns = import_columns(
+      exec, A, input, owned_columns ? Partition(comm, *owned_columns) : A.partition, name);
   A.columns = std::move(columns.indices);
   A.halo = std::move(columns.halo);
   A.column_count = A.halo->extended();

@@ -8,6 +8,8 @@
 
 #include "exec/error.hpp"
 #include "trilinos/parameters.hpp"
+#include "trilinos/refmaxwell_list.hpp"
+#include "trilinos/xpetra_objects.hpp"
 
 namespace plinthos {
 namespace {
@@ -109,6 +111,8 @@ std::vector<std::string> remove_lacking_options(ParameterList& list) {
     amg.sublist("user data").setEntry(name, amg.getEntry(name));
     amg.remove(name);
   }
+  for (const std::string& name : adopt_refmaxwell_list(amg)) remove(amg, name, removed);
+  if (amg.isSublist("user data")) unwrap_xpetra_objects(amg.sublist("user data"));
   remove_lacking_smoother(amg, removed);
   remove_lacking(amg, "", removed);
   for (const char* sublist : {smoother_params, "user data"}) {

@@ -4,7 +4,9 @@
 
 #include <functional>
 #include <memory>
+#include <ostream>
 #include <tuple>
+#include <utility>
 
 #include "exec/stopwatch.hpp"
 #include "session/session.hpp"
@@ -72,6 +74,7 @@ class TpetraSession {
     input.curl = derivatives.curl.input();
     session_->setup(configuration.settings.preconditioner, input, role,
                     data.coordinates.is_null() ? RowIds() : ids_of(data.coordinates->getMap()));
+    print_new_notes(configuration);
   }
 
   Session& session() const { return *session_; }
@@ -87,6 +90,15 @@ class TpetraSession {
 
   static RowIds ids_of(const RCP<const Map>& map) {
     return [map](Size i) { return map->getGlobalElement(i); };
+  }
+
+  /// Whatever the verbosity, since a slow solve is about to follow.
+  void print_new_notes(const Configuration& configuration) {
+    const std::vector<std::string>& notes = session_->setup_report().notes;
+    if (std::exchange(notes_, notes) == notes || !is_root() || configuration.output.is_null())
+      return;
+    for (const std::string& note : notes)
+      *configuration.output << "Plinthos: " << note << std::endl;
   }
 
   CallerIds caller_ids(const RCP<const Map>& block_rows) const {
@@ -106,6 +118,7 @@ class TpetraSession {
   VectorLayout<Map> layout_;
   RCP<const Teuchos::Comm<int>> ranks_;
   Purpose purpose_;
+  std::vector<std::string> notes_;  ///< of the last setup
   std::unique_ptr<Session> session_;
 };
 

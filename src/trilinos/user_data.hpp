@@ -55,7 +55,7 @@ struct UserData {
     throw InputError(text("parameter \"Preconditioner/user data/", name,
                           "\" must be a Teuchos::RCP<Tpetra::", type,
                           "> of the matrix's types, "
-                          "set from C++. For Xpetra's, call Xpetra::toTpetra"));
+                          "set from C++"));
   }
 
   static Matrices find_matrices(const Teuchos::ParameterList& data, const std::string& name) {

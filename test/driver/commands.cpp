@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <iomanip>
 #include <nlohmann/json.hpp>
 
 #include "gallery/gallery.hpp"
 #include "io/scratch.hpp"
 #include "support/support.hpp"
+#include "support/whitney.hpp"
 
 namespace plinthos::test {
 namespace {
@@ -54,6 +56,14 @@ std::string second_differences(int n) {
   std::string lines = text("%%MatrixMarket matrix coordinate real symmetric\n", n, ' ', n, ' ',
                            2 * n - 1, "\n1 1 2\n");
   for (int i = 2; i <= n; ++i) lines += text(i, ' ', i - 1, " -1\n", i, ' ', i, " 2\n");
+  return lines;
+}
+
+std::string coordinate_file(const Model& rows, GlobalIndex columns) {
+  std::string lines = text("%%MatrixMarket matrix coordinate real general\n", rows.size, ' ',
+                           columns, ' ', rows.entries.size(), '\n');
+  for (const auto& [row, column, value] : rows.entries)
+    lines += text(row + 1, ' ', column + 1, ' ', std::setprecision(17), value, '\n');
   return lines;
 }
 
@@ -122,6 +132,30 @@ class Commands : public WithScratchFolder, public testing::WithParamInterface<in
 INSTANTIATE_TEST_SUITE_P(Ranks, Commands, testing::Values(1, 3), testing::PrintToStringParamName());
 
 const std::string solve = "plinthos-solve --solution=x.mtx --report report.json ";
+
+TEST_P(Commands, TakeTheGradientAndTheCurlOfFaceElements) {
+  const WhitneyModel faces = grad_div(jittered_cube(6), uniform(0.1));
+  Model points{faces.gradient.columns, {}};
+  for (GlobalIndex v = 0; v < points.size; ++v) {
+    for (int d = 0; d < 3; ++d) points.add(v, d, faces.vertices[v][d]);
+  }
+  save("A.mtx", coordinate_file(faces.A, faces.A.size));
+  save("G.mtx", coordinate_file(faces.gradient.rows, faces.gradient.columns));
+  save("C.mtx", coordinate_file(faces.curl->rows, faces.curl->columns));
+  save("X.mtx", coordinate_file(points, 3));
+
+  expect_exit(0, solve + "--matrix=A.mtx --gradient=G.mtx --curl=C.mtx --coordinates=X.mtx");
+  EXPECT_EQ(report().at("method").get<std::string>(), "auxiliary space");
+  EXPECT_LE(report().at("iterations").get<int>(), 22);
+  for (const double product : faces.A.times(solution())) ASSERT_NEAR(product, 1, 1e-6);
+
+  expect_exit(2, solve + "--matrix=A.mtx --gradient=G.mtx --coordinates=X.mtx");
+  expect_printed_once("without a curl the gradient needs a row for each unknown");
+  save("short.xml", parameter_list("Maximum Iterations", "int", "2"));
+  expect_exit(1, solve + "--matrix=A.mtx --xml=short.xml --repeat=2");
+  expect_printed_once("looks like curl-curl");
+  EXPECT_NE(report().at("notes").dump().find("--gradient"), std::string::npos);
+}
 
 TEST_P(Commands, SolveAModelProblemAndReportTheTrueResidual) {
   expect_exit(0, solve + "--problem=elasticity:8 --repeat=2 --profile");

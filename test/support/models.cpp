@@ -210,8 +210,7 @@ Outcome solve_again(Engine& engine, const System& system, const KrylovOptions& o
 
 Outcome solve(Engine& engine, const System& system, const Options& options) {
   engine.set_matrix(system.matrix.input(), options.storage);
-  engine.setup(options.preconditioner, {system.nullspace.input(), system.coordinates.input()},
-               Role::inside_solver);
+  engine.setup(options.preconditioner, system.near_nullspace(), Role::inside_solver);
   return solve_again(engine, system, options.krylov);
 }
 

@@ -8,7 +8,8 @@ target_link_libraries(trilinos_models PUBLIC plinthos PRIVATE plinthos_test_supp
 plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fronts/faults.cpp
               BOTH_BACKENDS)
 plinthos_test(trilinos_ranks SOURCES halos.cpp ../fronts/ranks.cpp BOTH_BACKENDS RANKS 1 4)
-plinthos_test(trilinos_maps SOURCES distributed.cpp operator.cpp ways_in.cpp BOTH_BACKENDS RANKS 1 2 3 4)
+plinthos_test(trilinos_maps SOURCES distributed.cpp maxwell.cpp operator.cpp ways_in.cpp
+              BOTH_BACKENDS RANKS 1 2 3 4)
 foreach(program trilinos trilinos_ranks trilinos_maps)
   target_link_libraries(test_${program} PRIVATE trilinos_models)
 endforeach()

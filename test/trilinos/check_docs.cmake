@@ -17,7 +17,7 @@ foreach(source IN LISTS sources)
   string(APPEND tested "${content}")
 endforeach()
 
-foreach(page quick-start tutorial trilinos matrices muelu installing)
+foreach(page quick-start tutorial trilinos matrices maxwell muelu installing)
   read_squeezed(content ${ROOT}/docs/${page}.md)
   string(REGEX MATCHALL "```(cpp|xml|cmake)@[^`]*" blocks "${content}")
   if(NOT blocks)

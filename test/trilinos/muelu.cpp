@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "models.hpp"
+#include "whitney_objects.hpp"
 
 namespace plinthos::test {
 namespace {
@@ -28,6 +29,19 @@ RCP<ParameterList> imported(const RCP<Operator>& A, ParameterList options) {
 
 Matrices& transfers(ParameterList& list, const char* name) {
   return list.sublist("Preconditioner").sublist("user data").get<Matrices>(name);
+}
+
+TEST(RefMaxwell, ItsListMayHoldXpetrasObjects) {
+  const WhitneyObjects edges(curl_curl(jittered_cube(4)), Spread::contiguous);
+  ParameterList amg = refmaxwell_list();
+  amg.set("D0", MueLu::TpetraCrs_To_XpetraMatrix(edges.gradient));
+  amg.set("M1", MueLu::TpetraCrs_To_XpetraMatrix(edges.A));
+  amg.set("Coordinates", Xpetra::toXpetra(edges.coordinates));
+  const auto list = parameters();
+  list->set("Preconditioner", amg);
+  Manager solver(problem_for(edges.A), list);
+  EXPECT_TRUE(solves(solver, *edges.A));
+  EXPECT_LE(solver.getNumIters(), 20);
 }
 
 TEST(ImportedHierarchy, HasMueLusLevelsAndSolves) {

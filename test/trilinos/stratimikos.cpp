@@ -5,6 +5,7 @@
 #include <Thyra_PreconditionerFactoryHelpers.hpp>
 
 #include "models.hpp"
+#include "whitney_objects.hpp"
 
 namespace plinthos::test {
 namespace {
@@ -56,6 +57,19 @@ TEST(Stratimikos, SolvesTheCurrentMatrixInEitherRole) {
       Thyra::uninitializeOp(*factory, solver.ptr());
       scale(*A, -3);
     }
+  }
+}
+
+TEST(Stratimikos, TakesARefMaxwellListWithThyrasOperators) {
+  const WhitneyObjects edges(curl_curl(jittered_cube(5)), Spread::cyclic);
+  ParameterList list = refmaxwell_list();
+  list.set("D0", wrapped(edges.gradient)).set("M1", wrapped(edges.A));
+  list.set("Coordinates", edges.coordinates);
+  for (const char* kind : {"Linear Solver", "Preconditioner"}) {
+    const auto problem = problem_for(edges.A);
+    const auto solver = Thyra::linearOpWithSolve(*factory_for(kind, list), wrapped(edges.A));
+    EXPECT_LE(solve(*solver, *problem).extraParameters->get<int>("Iteration Count"), 22) << kind;
+    EXPECT_LT(residual(*problem, *edges.A), 1e-8) << kind;
   }
 }
 

@@ -5,7 +5,7 @@
 #include <Teuchos_VerboseObjectParameterListHelpers.hpp>
 #include <Thyra_LinearOpSourceBase.hpp>
 #include <Thyra_TpetraThyraWrappers.hpp>
-#include <Tpetra_RowMatrix.hpp>
+#include <Tpetra_CrsMatrix.hpp>
 
 #include <utility>
 
@@ -20,7 +20,7 @@ class ThyraFactory : public Base {
   using row_matrix_type = Tpetra::RowMatrix<Scalar, LO, GO, Node>;
 
   bool isCompatible(const Thyra::LinearOpSourceBase<Scalar>& source) const override {
-    return !find_matrix(source).is_null();
+    return !find_matrix(source.getOp().get()).is_null();
   }
 
   /// Stratimikos leaves the validation of a type's sublist to its factory.
@@ -30,6 +30,7 @@ class ThyraFactory : public Base {
       Teuchos::readVerboseObjectSublist(&own, this);
       own.remove(verbose_object);
     }
+    unwrap_operators(own);
     parameters_ = checkedSolverList(own);
     given_ = list;
   }
@@ -50,7 +51,7 @@ class ThyraFactory : public Base {
  protected:
   static Teuchos::RCP<const row_matrix_type> matrix_of(
       const Thyra::LinearOpSourceBase<Scalar>& source) {
-    if (const auto matrix = find_matrix(source); !matrix.is_null()) return matrix;
+    if (const auto matrix = find_matrix(source.getOp().get()); !matrix.is_null()) return matrix;
     refuse("Plinthos needs a Thyra::TpetraLinearOp that holds a Tpetra::RowMatrix, but was given " +
            source.getOp()->description());
   }
@@ -64,10 +65,26 @@ class ThyraFactory : public Base {
  private:
   static constexpr const char* verbose_object = "VerboseObject";
 
-  static Teuchos::RCP<const row_matrix_type> find_matrix(
-      const Thyra::LinearOpSourceBase<Scalar>& source) {
-    using Wrapper = Thyra::TpetraLinearOp<Scalar, LO, GO, Node>;
-    const auto* wrapper = dynamic_cast<const Wrapper*>(source.getOp().get());
+  using thyra_operator = Thyra::LinearOpBase<Scalar>;
+
+  /// A list for Stratimikos's MueLuRefMaxwell may hold its matrices as Thyra's operators.
+  static void unwrap_operators(Teuchos::ParameterList& list) {
+    using Teuchos::RCP;
+    for (auto item = list.begin(); item != list.end(); ++item) {
+      Teuchos::ParameterEntry& entry = list.getEntry(list.name(item));
+      if (entry.isList()) unwrap_operators(Teuchos::getValue<Teuchos::ParameterList>(entry));
+      RCP<const thyra_operator> held;
+      if (entry.isType<RCP<thyra_operator>>()) held = Teuchos::getValue<RCP<thyra_operator>>(entry);
+      if (entry.isType<RCP<const thyra_operator>>())
+        held = Teuchos::getValue<RCP<const thyra_operator>>(entry);
+      const auto matrix = Teuchos::rcp_dynamic_cast<const Tpetra::CrsMatrix<Scalar, LO, GO, Node>>(
+          find_matrix(held.get()));
+      if (!matrix.is_null()) entry.setValue(matrix);
+    }
+  }
+
+  static Teuchos::RCP<const row_matrix_type> find_matrix(const thyra_operator* op) {
+    const auto* wrapper = dynamic_cast<const Thyra::TpetraLinearOp<Scalar, LO, GO, Node>*>(op);
     if (wrapper == nullptr) return Teuchos::null;
     return Teuchos::rcp_dynamic_cast<const row_matrix_type>(wrapper->getConstTpetraOperator());
   }
