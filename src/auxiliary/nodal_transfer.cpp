@@ -34,11 +34,11 @@ void fill_weights(const Exec& exec, const Matrix& M, ComponentRange range, Multi
 
 Weights weights_of(const Exec& exec, const Matrix& M, ComponentRange range, Multipliers by,
                    bool is_double) {
-  Weights weights{
-      {M.rows, M.column_count, 1, 1, copy_of(exec, M.offsets), copy_of(exec, M.columns), {}},
-      M.halo,
-      WorkVector(exec, Size{M.entries()} * range.count, is_double),
-      {}};
+  Weights weights;
+  weights.pattern = {
+      M.rows, M.column_count, 1, 1, copy_of(exec, M.offsets), copy_of(exec, M.columns), {}};
+  weights.halo = M.halo;
+  weights.storage = WorkVector(exec, Size{M.entries()} * range.count, is_double);
   const Vector values = weights.storage.view();
   with_entry_type(
       values, [&](auto entry) { fill_weights(exec, M, range, by, values.as<decltype(entry)>()); });

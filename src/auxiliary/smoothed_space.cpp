@@ -33,14 +33,11 @@ SmoothedSpace::SmoothedSpace(const Exec& exec, const AuxiliarySpace& method, Sto
                   stride);
   if (spaces.AQ) {
     const ComponentRange gradients{dimension, spaces.Q.matrix.area() - dimension};
-    potentials_.emplace(
-        GradientTransfers{{exec, spaces.Q, gradients, {}, /*is_double=*/true, stride},
-                          {exec,
-                           *spaces.AQ,
-                           gradients,
-                           {&scaling_.right, &scaling_.left, -gain_},
-                           is_double,
-                           stride}});
+    gradients_.emplace(exec, spaces.Q, gradients, VectorScaling{}, /*is_double=*/true, stride);
+    // The negative gain makes this one subtract.
+    gradient_residuals_.emplace(exec, *spaces.AQ, gradients,
+                                VectorScaling{&scaling_.right, &scaling_.left, -gain_}, is_double,
+                                stride);
   }
   scaling_.left_inverse = {};
   scaling_.right_inverse = {};
@@ -56,18 +53,18 @@ void SmoothedSpace::smooth_and_restrict(const double* r, NodalVector rhs) {
   if (iterate_.is_zero) combine(exec_, b_.size(), iterate_.x, 0, b_.view());  // no sweeps ran
   iterate_.is_zero = false;
   fields_->restrict_to(iterate_.residual(exec_, A_, b_.view()), rhs);
-  if (!potentials_) return;
-  potentials_->gradients.restrict_to(r, potentials_in(rhs));
-  potentials_->residuals.add_to(iterate_.x, potentials_in(rhs));
+  if (!gradients_) return;
+  gradients_->restrict_to(r, potentials_in(rhs));
+  gradient_residuals_->add_to(iterate_.x, potentials_in(rhs));
 }
 
 void SmoothedSpace::correct_and_smooth(NodalVector solution, double* z) {
   const Phase phase(exec_, "smoothed space");
   fields_->add_from(solution, iterate_.x);
-  if (potentials_) potentials_->residuals.add_from(potentials_in(solution), b_.view());
+  if (gradients_) gradient_residuals_->add_from(potentials_in(solution), b_.view());
   smoother_->improve(b_.view(), iterate_);
   apply_blocks(exec_, scaling_.right, 1, 1 / gain_, iterate_.x, z);
-  if (potentials_) potentials_->gradients.add_from(potentials_in(solution), z);
+  if (gradients_) gradients_->add_from(potentials_in(solution), z);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

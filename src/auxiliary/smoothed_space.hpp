@@ -28,11 +28,6 @@ class SmoothedSpace {
   void correct_and_smooth(NodalVector solution, double* z);
 
  private:
-  struct GradientTransfers {
-    NodalTransfer gradients;
-    NodalTransfer residuals;  ///< −A·Γ
-  };
-
   NodalVector potentials_in(NodalVector all) const {
     return {all.values, all.stride, all.first + dimension_};
   }
@@ -43,8 +38,9 @@ class SmoothedSpace {
   double gain_;  ///< brings the scaled vectors near one
   PackedMatrix A_;
   std::unique_ptr<Preconditioner> smoother_;
-  std::optional<NodalTransfer> fields_;
-  std::optional<GradientTransfers> potentials_;
+  std::optional<NodalTransfer> fields_;              ///< Π
+  std::optional<NodalTransfer> gradients_;           ///< Γ, if there is one
+  std::optional<NodalTransfer> gradient_residuals_;  ///< −A·Γ
   WorkVector b_;
   WorkVector x_;
   WorkVector spare_;

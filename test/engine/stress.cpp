@@ -2,6 +2,7 @@
 // it.
 #include "engine/dense_truth.hpp"
 #include "solver/solver.hpp"
+#include "support/whitney.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -20,16 +21,24 @@ std::vector<Case> cases() {
   all[4].options.multigrid.coarsening.aggregation = Aggregation::size_4;
   all[5].options.type = PreconditionerType::simple;
   all[6].options.type = PreconditionerType::schwarz;
+  all.insert(all.end(), {{"edges", {}}, {"faces", {}}});
   for (Case& each : all) each.options.multigrid.coarse_size = 30;
   return all;
+}
+
+System system_of(const std::string& spec) {
+  if (spec == "faces") return test::grad_div(test::jittered_cube(4)).share();
+  if (spec != "edges") return test::from_gallery(spec);
+  const test::Medium half_conducts{[](const gallery::Vector& x) { return x[0] < 0.5 ? 1e4 : 1; }};
+  return test::curl_curl(test::jittered_cube(4), half_conducts).share();
 }
 
 class Stressed : public EngineTest {
  protected:
   std::unique_ptr<Solver> set_up(const Matrix& A, const System& system,
                                  const PreconditionerOptions& options, Role role) {
-    auto prepared = std::make_unique<PreparedSystem>(
-        exec, A, options.block_size, NearNullspaceInput{{}, system.coordinates.input()});
+    auto prepared =
+        std::make_unique<PreparedSystem>(exec, A, options.block_size, system.near_nullspace());
     return std::make_unique<Solver>(exec, std::move(prepared), options, StorageOptions{}, role);
   }
 
@@ -52,7 +61,7 @@ class Stressed : public EngineTest {
 
 TEST_F(Stressed, OrderAndOldMemoryChangeNoBit) {
   for (const auto& [spec, options] : cases()) {
-    const System system = test::from_gallery(spec);
+    const System system = system_of(spec);
     exec.stress() = {};
     const std::vector<double> calm = solve(system, options);
     EXPECT_LT(test::relative_residual(system, calm), 1.01e-8) << spec;
@@ -65,7 +74,7 @@ TEST_F(Stressed, OrderAndOldMemoryChangeNoBit) {
 TEST_F(Stressed, TheCycleAllocatesNothingAndOnOneRankWaitsForNothing) {
   for (const auto& [spec, options] : cases()) {
     for (const Role role : {Role::inside_solver, Role::fixed_operator}) {
-      const System system = test::from_gallery(spec);
+      const System system = system_of(spec);
       const Matrix A = matrix_of(system);
       const auto solver = set_up(A, system, options, role);
       const Array<double> r = upload(exec, system.rhs.data(), A.scalar_rows());
@@ -80,7 +89,7 @@ TEST_F(Stressed, TheCycleAllocatesNothingAndOnOneRankWaitsForNothing) {
 
 TEST_F(Stressed, AFixedOperatorIsLinear) {
   for (const auto& [spec, options] : cases()) {
-    const System system = test::from_gallery(spec);
+    const System system = system_of(spec);
     const Matrix A = matrix_of(system);
     const auto solver = set_up(A, system, options, Role::fixed_operator);
     const Size rows = A.scalar_rows();
@@ -103,7 +112,7 @@ TEST_F(Stressed, AnyAllocationMayFailOnOneRank) {
   const std::vector<Case> all = cases();
   for (std::size_t c = 0; c < all.size(); ++c) {
     const auto& [spec, options] = all[c];
-    const System system = test::from_gallery(spec);
+    const System system = system_of(spec);
     const Size start = exec.usage().allocations;
     const std::vector<double> whole = solve(system, options);
     const Size allocations =

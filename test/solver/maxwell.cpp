@@ -67,8 +67,10 @@ INSTANTIATE_TEST_SUITE_P(Whitney, BothSpaces, testing::Bool(),
                          [](const auto& instance) { return instance.param ? "faces" : "edges"; });
 
 TEST_P(BothSpaces, TakeEveryKindOfBoundary) {
-  for (const Walls walls : {Walls::natural, Walls::penalty})
-    EXPECT_TRUE(is_solved_at_once(solve(model(uniform(1, walls)).share()), 22));
+  for (const Walls walls : {Walls::natural, Walls::penalty}) {
+    for (const double sigma : {0.0, 1e-4, 1.0})
+      EXPECT_TRUE(is_solved_at_once(solve(model(uniform(sigma, walls)).share()), 22)) << sigma;
+  }
 }
 
 TEST_P(BothSpaces, IgnoreTheMatrixsUnitsAndSignAndTheOrigin) {

@@ -31,11 +31,17 @@ Matrices& transfers(ParameterList& list, const char* name) {
   return list.sublist("Preconditioner").sublist("user data").get<Matrices>(name);
 }
 
+template <class... Types>
+RCP<Xpetra::Matrix<Types...>> as_xpetras(const RCP<Tpetra::CrsMatrix<Types...>>& A) {
+  const RCP<Xpetra::CrsMatrix<Types...>> adapter = rcp(new Xpetra::TpetraCrsMatrix<Types...>(A));
+  return rcp(new Xpetra::CrsMatrixWrap<Types...>(adapter));
+}
+
 TEST(RefMaxwell, ItsListMayHoldXpetrasObjects) {
   const WhitneyObjects edges(curl_curl(jittered_cube(4)), Spread::contiguous);
   ParameterList amg = refmaxwell_list();
-  amg.set("D0", MueLu::TpetraCrs_To_XpetraMatrix(edges.gradient));
-  amg.set("M1", MueLu::TpetraCrs_To_XpetraMatrix(edges.A));
+  amg.set("D0", as_xpetras(edges.gradient));
+  amg.set("M1", as_xpetras(edges.A));
   amg.set("Coordinates", Xpetra::toXpetra(edges.coordinates));
   const auto list = parameters();
   list->set("Preconditioner", amg);
