@@ -4,6 +4,7 @@
 #include "coarsening/interpolation.hpp"
 #include "coarsening/pairwise.hpp"
 #include "coarsening/smoothed_prolongator.hpp"
+#include "sparse/fixed_rows.hpp"
 #include "sparse/transpose.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -55,7 +56,10 @@ class Aggregation : public GalerkinCoarsener {
     if (unknowns == 0 || unknowns > most_kept * static_cast<double>(fine.A.global_unknowns()))
       return {};
     const Phase phase(exec_, "transfers");
-    return interpolate(fine, smoother, nodes);
+    Prolongator prolongator = interpolate(fine, smoother, nodes);
+    // A fixed unknown is in an aggregate only for the sake of its node's free ones.
+    if (fine.A.height > 1) clear_rows(exec_, fine.fixed_rows, prolongator.P);
+    return prolongator;
   }
 
   virtual Nodes weigh_nodes(const Problem& fine) const {

@@ -19,6 +19,7 @@ Problem Problem::borrow() const {
   copy.sign = sign;
   copy.is_symmetric = is_symmetric;
   copy.modes = modes.borrow();
+  copy.fixed_rows = fixed_rows.borrow();
   if (fields) copy.fields = fields->borrow();
   copy.given_transfers = given_transfers;
   copy.de_rham = de_rham;

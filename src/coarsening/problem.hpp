@@ -24,6 +24,7 @@ struct Problem {
   int sign = 1;               ///< of the diagonal, where the matrix is definite
   bool is_symmetric = false;  ///< to rounding
   Modes modes;
+  Array<Index> fixed_rows;  ///< of a finest level, in scalars; each is alone in its row and column
   std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars
   std::shared_ptr<const GivenTransfers> given_transfers;
   std::shared_ptr<const DeRham> de_rham;  ///< of edge or face elements

@@ -46,7 +46,8 @@ std::string omissions(const KrylovOptions& options) {
     if (applies) lines += text("<!-- No parameter sets ", what, ". -->\n");
   };
   omit(options.method == KrylovMethod::stationary, "an iteration without a Krylov method");
-  omit(!options.norm.is_euclidean(), "a norm other than the Euclidean one of the whole residual");
+  omit(options.norm.components > 1, "a norm for each component");
+  omit(options.norm.type == NormType::scaled_l1, "OpenFOAM's scaling of the L1 norm");
   omit(options.scale == ResidualScale::largest_residual, "scaling by the largest residual so far");
   omit(options.absolute_tolerance > 0, "an absolute tolerance beside the relative one");
   omit(!options.detects_stalls, "a solve that goes on when it stalls");

@@ -9,13 +9,22 @@
 #include "comm/communicator.hpp"
 #include "exec/exec.hpp"
 #include "krylov/monitor.hpp"
+#include "sparse/fixed_rows.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-struct Matrix;
-
 /// Collective: y = op(x), in the back end's memory. y is never x.
 using LinearMap = std::function<void(const double* x, double* y)>;
+
+/// How a system stands to the caller's A: its matrix is row_scale·A·column_scale. Each of these is
+/// null on all ranks or on none.
+struct Preparation {
+  const FixedRows* fixed = nullptr;
+  const Array<double>* row_scale = nullptr;
+  const Array<double>* column_scale = nullptr;
+  /// The reciprocals of its rows' norms, where those differ widely.
+  const Array<double>* equilibration = nullptr;
+};
 
 struct LinearSystem {
   const Exec& exec;
@@ -23,7 +32,8 @@ struct LinearSystem {
   Size size;
   LinearMap matrix;
   LinearMap preconditioner;
-  const Matrix* entries = nullptr;  ///< of the matrix, if it has any: they give a truer residual
+  const Matrix* entries = nullptr;  ///< of the caller's A, if it has any: they give the residual
+  Preparation preparation = {};
 };
 
 class Iteration {

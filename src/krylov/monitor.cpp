@@ -5,14 +5,15 @@
 
 namespace plinthos {
 
-Monitor::Monitor(const KrylovOptions& options, Criterion criterion, const Norms& initial,
-                 Measure measure, Progress progress)
+Monitor::Monitor(const KrylovOptions& options, Criterion criterion, const Residual& initial,
+                 Estimate estimate, bool reads_residuals, Progress progress)
     : options_(options),
       criterion_(std::move(criterion)),
-      measure_(std::move(measure)),
+      estimate_(std::move(estimate)),
+      reads_residuals_(reads_residuals),
       progress_(std::move(progress)),
       history_{criterion_.weigh(initial)},
-      norms_{initial} {
+      norms_{initial[whole]} {
   if (progress_) progress_(0, history_.front());
 }
 
@@ -28,10 +29,10 @@ void Monitor::start_run(double euclidean_norm, double target) {
 
 std::optional<Status> Monitor::record(double share, const double* r, std::optional<double> error) {
   if (!std::isfinite(run_start_ * share)) return Status::breakdown;
-  Norms& norms = norms_.emplace_back(measure_(r, share));
-  for (double& norm : norms) norm *= run_start_;
-  criterion_.observe(norms);
-  const double residual = criterion_.weigh(norms);
+  const Residual estimated = estimate_(r, share);
+  norms_.push_back(estimated[whole]);
+  criterion_.observe(estimated);
+  const double residual = criterion_.weigh(estimated);
   history_.push_back(residual);
   if (progress_) progress_(iterations(), residual);
   if (residual <= target_) return Status::converged;

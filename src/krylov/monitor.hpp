@@ -13,20 +13,21 @@ namespace plinthos {
 class Monitor {
  public:
   using Progress = std::function<void(int iteration, double residual)>;
-  /// The norms of a vector, given its Euclidean one.
-  using Measure = std::function<Norms(const double* r, double euclidean_norm)>;
+  /// The measures of the run's normalised residual r, given its Euclidean norm.
+  using Estimate = std::function<Residual(const double* r, double share)>;
 
   /// A "residual" here is the criterion's one number for an iterate.
-  Monitor(const KrylovOptions& options, Criterion criterion, const Norms& initial, Measure measure,
-          Progress progress);
+  Monitor(const KrylovOptions& options, Criterion criterion, const Residual& initial,
+          Estimate estimate, bool reads_residuals, Progress progress);
 
   int iterations() const { return static_cast<int>(history_.size()) - 1; }
   const std::vector<double>& history() const { return history_; }
   /// The unscaled norms behind the history. Where a run ended, they are the recomputed ones.
   const std::vector<Norms>& norms() const { return norms_; }
   const Criterion& criterion() const { return criterion_; }
+  Criterion& criterion() { return criterion_; }
   /// Whether `record` needs the residual vector.
-  bool reads_residuals() const { return !options_.norm.is_euclidean(); }
+  bool reads_residuals() const { return reads_residuals_; }
   bool is_out_of_iterations() const { return iterations() >= options_.max_iterations; }
 
   /// A new method takes over.
@@ -42,7 +43,8 @@ class Monitor {
  private:
   KrylovOptions options_;
   Criterion criterion_;
-  Measure measure_;
+  Estimate estimate_;
+  bool reads_residuals_;
   Progress progress_;
   std::vector<double> history_;
   std::vector<Norms> norms_;

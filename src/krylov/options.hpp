@@ -9,8 +9,9 @@ namespace plinthos {
 /// `stationary` repeats x += M·(b − Ax): the preconditioner is the solver.
 enum class KrylovMethod { automatic, cg, gmres, bicgstab, stationary };
 
-/// What the tolerance is relative to.
-enum class ResidualScale { rhs, initial_residual, largest_residual, none };
+/// What the tolerance is relative to. `automatic` is b and the initial residual, both as given and
+/// as prepared: see criterion.hpp.
+enum class ResidualScale { automatic, rhs, initial_residual, largest_residual, none };
 
 /// `scaled_l1` is OpenFOAM's: within a solve, the L1 norm over ‖Ax₀ − Ax̄‖₁ + ‖b − Ax̄‖₁, where x̄ is
 /// the constant vector with the mean of x₀.
@@ -30,7 +31,7 @@ using Norms = std::vector<double>;
 struct KrylovOptions {
   KrylovMethod method = KrylovMethod::automatic;
   double tolerance = 1e-8;  ///< every component must meet it
-  ResidualScale scale = ResidualScale::rhs;
+  ResidualScale scale = ResidualScale::automatic;
   int max_iterations = 1000;
   std::optional<int> restart;  ///< the length of a GMRES cycle
   NormOptions norm;

@@ -3,51 +3,109 @@
 #include <algorithm>
 #include <cmath>
 
+#include "comm/sums.hpp"
 #include "exec/error.hpp"
-#include "sparse/residual.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
+
+namespace {
+
+/// One run cannot gain more than double precision holds.
+constexpr double most_gain_of_a_run = 1e-14;
+
+/// After a claim that the recomputed residual did not bear out, a run aims this much below the
+/// tolerance, and to gain between one digit and four.
+constexpr double safety_margin = 0.7;
+constexpr double least_retry_gain = 0.1;
+constexpr double most_retry_gain = 1e-4;
+
+/// A run whose estimate is this far below the recomputed residual has lost touch with it.
+constexpr double false_estimate_share = 0.1;
+/// If a second such run leaves more than this share, rounding errors are all that is left.
+constexpr double no_gain = 0.9;
+
+bool any_fixed_residual(const LinearSystem& system, const double* r) {
+  const Array<Index>& rows = system.preparation.fixed->rows;
+  const auto largest = reduce_over_ranks<Largest, 1>(
+      system.exec, system.comm, "fixed residual", rows.size(),
+      [=, row = rows.data()] PLINTHOS_DEVICE(Size t) { return Values<1>{{fabs(r[row[t]])}}; });
+  return largest.at[0] > 0;
+}
+
+}  // namespace
 
 Refinement::Refinement(const LinearSystem& system, const double* b, const double* guess,
                        const KrylovOptions& options, Monitor::Progress progress)
     : system_(system),
       b_(b),
       options_(options),
-      norm_of_(system.exec, system.comm, system.size, options.norm),
+      meter_(system_, options.norm),
       x_(system.exec, system.size),
       trial_(system.exec, system.size),
       r_(system.exec, system.size) {
-  const Exec& exec = system.exec;
   const auto finite_norm = [&](const double* vector, ErrorObject object) {
-    const double norm = norm_of_.euclidean(vector);
+    const double norm = meter_.norm().euclidean(vector);
     if (std::isfinite(norm)) return norm;
-    require_finite(exec, system.comm, vector, system.size, object);
+    require_finite(system.exec, system.comm, vector, system.size, object);
     throw InputError(text("the norm of ", to_string(object), " overflows"));
   };
-  if (const Matrix* A = system.entries) A->halo->reserve(exec, A->width * Size{sizeof(double)});
   system.comm.checkpoint();
   const double b_norm = finite_norm(b, ErrorObject::right_hand_side);
   // Zero solves b = 0 exactly, and beats any guess whose residual is not finite.
   bool uses_guess = guess != nullptr && finite_norm(guess, ErrorObject::guess) > 0 && b_norm > 0;
   if (uses_guess) {
-    copy_items(exec, x_.data(), guess, system.size);
-    norm_ = recompute(x_.data());
-    uses_guess = std::isfinite(norm_);
+    start_from(guess);
+    uses_guess = std::isfinite(meter_.norm().euclidean(r_.data()));
   }
-  if (!uses_guess) {
-    set_zero(exec, x_.data(), system.size);
-    copy_items(exec, r_.data(), b, system.size);
-    norm_ = b_norm;
-  }
-  if (options.norm.type == NormType::scaled_l1) norm_of_.set_units(spread());
-  norms_ = norm_of_(r_.data(), norm_);
-  monitor_.emplace(options, Criterion(options, scales(b_norm)), norms_, std::ref(norm_of_),
-                   std::move(progress));
+  if (!uses_guess) start_from(nullptr);
+  if (options.norm.type == NormType::scaled_l1) meter_.norm().set_units(spread());
+
+  References references;
+  references.rhs = meter_.norm()(b, b_norm);
+  references.guess = uses_guess ? meter_.norm()(r_.data()) : references.rhs;
+  settle(uses_guess ? std::nullopt : std::optional(b_norm));
+  references.start = reading_.residual;
+  references.lifted = uses_guess ? lifted_rhs() : references.start;
+  const bool is_relative =
+      options.scale != ResidualScale::rhs && options.scale != ResidualScale::none;
+  if (uses_guess && is_relative) references.floor = meter_.floor(b, x_.data(), trial_.data());
+
+  const auto estimate = [this](const double* r, double share) {
+    return meter_.estimate(reading_, r, share);
+  };
+  monitor_.emplace(options, Criterion(options, references), reading_.residual, estimate,
+                   meter_.reads_residuals(), std::move(progress));
+  monitor_->end_run(references.guess);
 }
 
-Norms Refinement::scales(double b_norm) {
-  if (options_.scale == ResidualScale::none) return Norms(norms_.size(), 1);
-  return options_.scale == ResidualScale::rhs ? norm_of_(b_, b_norm) : norms_;
+void Refinement::start_from(const double* guess) {
+  if (guess != nullptr) {
+    copy_items(system_.exec, x_.data(), guess, system_.size);
+    return meter_.recompute(b_, x_.data(), r_.data());
+  }
+  set_zero(system_.exec, x_.data(), system_.size);
+  copy_items(system_.exec, r_.data(), b_, system_.size);
+}
+
+bool Refinement::solve_fixed_rows(double* x, double* r) {
+  if (system_.preparation.fixed == nullptr || !any_fixed_residual(system_, r)) return false;
+  solve_fixed(system_.exec, *system_.preparation.fixed, 1, x, r);
+  meter_.recompute(b_, x, r);
+  return true;
+}
+
+void Refinement::settle(std::optional<double> known_norm) {
+  if (solve_fixed_rows(x_.data(), r_.data())) known_norm.reset();
+  reading_ = meter_.measure(x_.data(), r_.data(), known_norm);
+}
+
+Residual Refinement::lifted_rhs() {
+  Array<double> r(system_.exec, system_.size);
+  copy_items(system_.exec, r.data(), b_, system_.size);
+  set_zero(system_.exec, trial_.data(), system_.size);
+  system_.comm.checkpoint();
+  solve_fixed_rows(trial_.data(), r.data());
+  return meter_.measure(trial_.data(), r.data()).residual;
 }
 
 Norms Refinement::spread() {
@@ -56,48 +114,49 @@ Norms Refinement::spread() {
   const Exec& exec = system_.exec;
   Array<double> d(exec, system_.size);
   fill_with_mean(exec, system_.comm, system_.size, x_.data(), trial_.data());
-  system_.matrix(trial_.data(), d.data());
-  combine(exec, system_.size, d.data(), 1, b_, -1, d.data());
-  Norms sum = norm_of_(d.data());
+  system_.comm.checkpoint();
+  meter_.recompute(b_, trial_.data(), d.data());
+  Norms sum = meter_.norm()(d.data());
   combine(exec, system_.size, d.data(), 1, d.data(), -1, r_.data());
-  const Norms rest = norm_of_(d.data());
+  const Norms rest = meter_.norm()(d.data());
   for (std::size_t c = 0; c < sum.size(); ++c) sum[c] += rest[c] + least;
   return sum;
 }
 
-double Refinement::recompute(const double* x) {
-  if (system_.entries != nullptr) {
-    PLINTHOS_BACKEND::residual(system_.exec, *system_.entries, x, b_, r_.data());
-  } else {
-    system_.matrix(x, r_.data());
-    combine(system_.exec, system_.size, r_.data(), 1, b_, -1, r_.data());
-  }
-  return norm_of_.euclidean(r_.data());
+ResidualMeter::Reading Refinement::recompute(const double* x) {
+  meter_.recompute(b_, x, r_.data());
+  return meter_.measure(x, r_.data());
+}
+
+double Refinement::reported_residual() const {
+  const double headline = monitor_->criterion().headline(reading_.residual);
+  return headline > options_.tolerance || has_converged() ? headline : residual();
 }
 
 bool Refinement::try_correction(bool must) {
-  combine(system_.exec, system_.size, trial_.data(), norm_, trial_.data(), 1, x_.data());
-  const double norm = recompute(trial_.data());
-  const Norms norms = norm_of_(r_.data(), norm);
-  const bool is_taken = std::isfinite(norm) &&
-                        (must || norm < norm_ || monitor_->criterion().weigh(norms) < residual());
-  if (is_taken) {
-    x_.swap(trial_);
-    norms_ = norms;
-  }
-  norm_ = is_taken ? norm : recompute(x_.data());
-  monitor_->end_run(norms_);
+  const Exec& exec = system_.exec;
+  double* trial = trial_.data();
+  if (const Array<double>* scale = system_.preparation.column_scale)
+    multiply_entries(exec, *scale, trial, trial);
+  combine(exec, system_.size, trial, reading_.euclidean, trial, 1, x_.data());
+  const ResidualMeter::Reading reading = recompute(trial);
+  const bool is_gain = reading.euclidean < reading_.euclidean ||
+                       monitor_->criterion().weigh(reading.residual) < residual();
+  const bool is_taken = std::isfinite(reading.euclidean) && (must || is_gain);
+  if (is_taken) x_.swap(trial_);
+  reading_ = is_taken ? reading : recompute(x_.data());
+  monitor_->end_run(reading_.residual[whole]);
   return is_taken;
 }
 
 void Refinement::start_run(bool has_claimed_falsely) {
-  // One run cannot gain more than double precision holds; a later one aims a little too low.
   const double start = residual();
   const double tolerance = options_.tolerance;
-  monitor_->start_run(norm_, has_claimed_falsely
-                                 ? std::max(std::min(0.7 * tolerance, 0.1 * start), 1e-4 * start)
-                                 : std::max(tolerance, 1e-14 * start));
-  combine(system_.exec, system_.size, r_.data(), 1 / norm_, r_.data());
+  const double retry_target = std::min(safety_margin * tolerance, least_retry_gain * start);
+  monitor_->start_run(reading_.euclidean, has_claimed_falsely
+                                              ? std::max(retry_target, most_retry_gain * start)
+                                              : std::max(tolerance, most_gain_of_a_run * start));
+  combine(system_.exec, system_.size, r_.data(), ratio(1.0, reading_.euclidean), r_.data());
 }
 
 void Refinement::run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
@@ -131,6 +190,9 @@ Status Refinement::run(Iteration& method, StagnationTest stagnation) {
   is_at_rounding_level_ = false;
   for (int false_claims = 0; !has_converged();) {
     if (monitor_->is_out_of_iterations()) return Status::iteration_limit;
+    // Rounding in the fixed rows is all that is left, and no run can lessen that.
+    is_at_rounding_level_ = reading_.euclidean == 0;
+    if (is_at_rounding_level_) return Status::stagnation;
     const double start = residual();
     start_run(false_claims > 0);
     const std::optional<Status> verdict = method.run(r_.data(), trial_.data(), *monitor_);
@@ -138,9 +200,12 @@ Status Refinement::run(Iteration& method, StagnationTest stagnation) {
         try_correction(options_.keeps_last_iterate && verdict == Status::iteration_limit);
     if (has_converged()) break;
     if (verdict == Status::iteration_limit || verdict == Status::breakdown) return *verdict;
-    if (verdict == Status::converged || monitor_->history().back() < 0.1 * residual()) {
-      is_at_rounding_level_ = ++false_claims > 1 && residual() > 0.9 * start;
-      if (is_at_rounding_level_) return Status::stagnation;
+    if (verdict == Status::converged ||
+        monitor_->history().back() < false_estimate_share * residual()) {
+      is_at_rounding_level_ = ++false_claims > 1 && residual() > no_gain * start;
+      if (!is_at_rounding_level_) continue;
+      monitor_->criterion().accept_floor(reading_.residual);
+      return has_converged() ? Status::converged : Status::stagnation;
     } else if (verdict || !is_better) {
       return Status::stagnation;
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "krylov/iteration.hpp"
-#include "krylov/residual_norm.hpp"
+#include "krylov/residual_meter.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -27,17 +27,27 @@ class Refinement {
   bool has_converged() const { return residual() <= options_.tolerance; }
   /// Whether the last run ended because rounding errors in b − Ax hide any further gain.
   bool is_at_rounding_level() const { return is_at_rounding_level_; }
-  double residual() const { return monitor_->criterion().weigh(norms_); }
+  /// The worst of the measures that must meet the tolerance.
+  double residual() const { return monitor_->criterion().weigh(reading_.residual); }
+
+  /// The one that the tolerance names first, or else the worst, where only that misses it.
+  double reported_residual() const;
+
   const Monitor& monitor() const { return *monitor_; }
   Array<double> take_solution() && { return std::move(x_); }
   const double* rhs() const { return b_; }
   const Array<double>& solution() const { return x_; }
 
  private:
-  /// Leaves b − Ax in r_, and returns its Euclidean norm.
-  double recompute(const double* x);
-  /// What the tolerance is relative to, at the start.
-  Norms scales(double b_norm);
+  /// Sets x_ to the guess, or to zero where that is null, and r_ to its residual.
+  void start_from(const double* guess);
+  /// Updates x and its residual r. Returns whether they changed.
+  bool solve_fixed_rows(double* x, double* r);
+  /// Does that for x_ and r_, and measures what is left. The norm is r_'s beforehand.
+  void settle(std::optional<double> known_norm);
+  /// The residual of the fixed values alone.
+  Residual lifted_rhs();
+  ResidualMeter::Reading recompute(const double* x);
   /// The units of NormType::scaled_l1.
   Norms spread();
   /// Normalises r_, and tells the monitor how far the next run should go.
@@ -48,12 +58,11 @@ class Refinement {
   LinearSystem system_;
   const double* b_;
   KrylovOptions options_;
-  ResidualNorm norm_of_;
+  ResidualMeter meter_;
   Array<double> x_;
   Array<double> trial_;
   Array<double> r_;
-  double norm_ = 0;  ///< of r_, Euclidean
-  Norms norms_;
+  ResidualMeter::Reading reading_;  ///< of x_
   bool is_at_rounding_level_ = false;
   std::optional<Monitor> monitor_;
 };

@@ -118,6 +118,22 @@ bool needs_constraints(const Method& method) {
   return found;
 }
 
+bool uses_modes(const Method& method) {
+  const auto fits_modes = [](const Coarsening& coarsening) {
+    return coarsening.space == CoarseSpace::smoothed_aggregation ||
+           coarsening.space == CoarseSpace::plain_aggregation;
+  };
+  bool found = false;
+  for_each_method(method, [&](const Method& part) {
+    if (const auto* multigrid = std::get_if<Multigrid>(&part.kind)) {
+      for (const Level& level : multigrid->levels) found = found || fits_modes(level.coarsening);
+    } else if (const auto* subspace = std::get_if<Subspace>(&part.kind)) {
+      found = found || fits_modes(subspace->transfer);
+    }
+  });
+  return found;
+}
+
 Method in_double_precision(Method method) {
   return with_each_narrow_part(std::move(method), [](auto& part) {
     if (part.precision == Precision::automatic) part.precision = Precision::fp64;

@@ -55,8 +55,8 @@ bool has_mixed_signs(const MatrixFacts& facts) {
 }
 
 bool seems_definite(const SystemFacts& facts) {
-  return facts.matrix.is_symmetric && facts.matrix.zero_diagonals == 0 &&
-         !has_mixed_signs(facts.matrix);
+  return facts.matrix.asymmetry <= largest_mild_asymmetry && facts.matrix.zero_diagonals == 0 &&
+         !facts.matrix.has_skew_couplings && !has_mixed_signs(facts.matrix);
 }
 
 bool may_have_constraints(const SystemFacts& facts) {
@@ -71,7 +71,8 @@ Attempt under_gmres(Method method, Pace pace) {
 /// With CG where both the matrix and the method allow it.
 Attempt under_best_krylov(const SystemFacts& facts, Method method) {
   Attempt attempt = under_gmres(std::move(method), definite_pace);
-  if (seems_definite(facts) && is_symmetric(attempt.method)) attempt.krylov = KrylovMethod::cg;
+  if (seems_definite(facts) && facts.matrix.suits_cg() && is_symmetric(attempt.method))
+    attempt.krylov = KrylovMethod::cg;
   return attempt;
 }
 
@@ -144,8 +145,9 @@ std::vector<Attempt> algebraic_attempts(const Request& request) {
   if (seems_definite(request.facts)) {
     const Attempt first = definite(request);
     return {first, only_if(Condition::narrow_failure, widened(first)),
-            only_if(Condition::breakdown, patient), definite_with_schwarz(request),
-            schwarz(request)};
+            only_if(request.facts.matrix.is_symmetric ? Condition::breakdown : Condition::always,
+                    patient),
+            definite_with_schwarz(request), schwarz(request)};
   }
   const Attempt quick = nonsymmetric(request, nonsymmetric_pace);
   if (may_have_constraints(request.facts)) {
@@ -219,7 +221,8 @@ std::vector<Attempt> plan_attempts(const SystemFacts& facts, const Preconditione
 }
 
 bool needs_trial(const SystemFacts& facts, const PreconditionerOptions& options, Role role) {
-  return role == Role::fixed_operator && !sets_method(options) && !seems_definite(facts);
+  return role == Role::fixed_operator && !sets_method(options) &&
+         !(seems_definite(facts) && facts.matrix.suits_cg());
 }
 
 KrylovOptions trial_options() {
@@ -232,7 +235,8 @@ KrylovOptions trial_options() {
 bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
   const auto grounds = [](const SystemFacts& facts) {
     const MatrixFacts& matrix = facts.matrix;
-    return std::tuple(matrix.is_symmetric, matrix.has_skew_couplings, matrix.zero_diagonals,
+    return std::tuple(matrix.is_symmetric, matrix.suits_cg(), seems_definite(facts),
+                      matrix.has_skew_couplings, matrix.zero_diagonals, matrix.lone_diagonals,
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
                       facts.block_size, facts.modes, facts.given_levels, facts.has_gradient);
   };

@@ -1,1 +1,3 @@
-plinthos_engine_sources(curl_curl_probe.cpp de_rham_import.cpp prepared_system.cpp)
+plinthos_engine_sources(
+  asymmetry.cpp block_size.cpp clean_matrix.cpp curl_curl_probe.cpp de_rham_import.cpp
+  decoupling.cpp elimination.cpp prepared_system.cpp symmetrising_scale.cpp)

@@ -3,92 +3,84 @@
 #include "coarsening/given_transfers.hpp"
 #include "coarsening/reference_diagonal.hpp"
 #include "exec/primitives.hpp"
+#include "krylov/criterion.hpp"
+#include "method/properties.hpp"
+#include "preparation/block_size.hpp"
+#include "preparation/clean_matrix.hpp"
 #include "preparation/de_rham_import.hpp"
-#include "sparse/examine.hpp"
 #include "sparse/regroup.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// How many of A's block rows make one node.
-int rows_per_node(const Matrix& A, int size) {
-  if (size == 1) return 1;
-  if (size < 1 || size > largest_block_size || size % A.height != 0) {
-    throw InputError(text("the block size (number of equations) is ", size,
-                          ", but must be a multiple of the matrix's own, ", A.height,
-                          ", and at most ", largest_block_size));
-  }
-  if (A.scalar_rows() % size != 0) {
-    throw InputError(text("the block size (number of equations) is ", size,
-                          ", which does not divide the ", A.scalar_rows(), " rows"));
-  }
-  return size / A.height;
+/// The reciprocal of each row's ℓ1 norm, in the place of its off-diagonal sum.
+Array<double> reciprocal_row_norms(const Exec& exec, Examined& examined) {
+  for_each(exec, "row norms", examined.diagonal.size(),
+           [d = examined.diagonal.data(), sum = examined.off_diagonal.data()] PLINTHOS_DEVICE(
+               Size i) { sum[i] = ratio(1.0, d[i] + sum[i]); });
+  return std::move(examined.off_diagonal);
 }
 
-/// Coordinates tell how many nodes there are.
-std::optional<int> size_from_coordinates(const Matrix& A, const ColumnsInput& coordinates) {
-  const GlobalIndex nodes =
-      A.comm().reduce(coordinates.columns > 0 ? coordinates.rows : 0, Reduction::sum);
-  if (nodes == 0) return {};
-  const GlobalIndex size = A.global_unknowns() / nodes;
-  return size * nodes == A.global_unknowns() && size <= largest_block_size ? static_cast<int>(size)
-                                                                           : 1;
-}
-
-Modes near_nullspace_of(const Exec& exec, const Matrix& A, const NearNullspaceInput& input) {
-  if (A.comm().any(input.modes.columns > 0)) return import_modes(exec, A, input.modes);
-  if (A.comm().any(input.coordinates.columns > 0))
-    return rigid_body_modes(exec, A, input.coordinates);
-  return {};
+Size first_empty_row(const Exec& exec, const Array<double>& reference, const double* b) {
+  return find_first(exec, reference.size(), [=, size = reference.data()] PLINTHOS_DEVICE(Size i) {
+    return size[i] == 0 && b[i] != 0;
+  });
 }
 
 }  // namespace
 
 PreparedSystem::PreparedSystem(const Exec& exec, const Matrix& A, std::optional<int> block_size,
                                const NearNullspaceInput& near_nullspace)
-    : exec_(exec) {
-  auto transfers = import_transfers(exec, A, near_nullspace.transfers);
-  auto de_rham = import_de_rham(exec, A, near_nullspace);
-  if (transfers || de_rham) block_size = 1;
-  if (!block_size)
-    block_size = A.height > 1 ? A.height : size_from_coordinates(A, near_nullspace.coordinates);
-  const int factor = rows_per_node(A, block_size.value_or(1));
-  Matrix A_ = factor > 1 ? regroup(exec, A, factor) : A.borrow();
-  MatrixFacts& facts = facts_.matrix;
-  facts = examine(exec, A_);
-  if (!facts.is_sorted_and_merged) {
-    A_ = regroup(exec, A, 1);
-    facts = examine(exec, A_);
-  }
-  if (const int found = block_size ? 1 : find_block_size(exec, A_); found > 1) {
-    A_ = regroup(exec, A_, found);
-    facts = examine(exec, A_);
-  }
-  problem_ = Problem::of(exec, std::move(A_));
-  problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
-  problem_.is_symmetric = facts.is_symmetric;
-  if (!transfers && !de_rham) problem_.modes = near_nullspace_of(exec, problem_.A, near_nullspace);
-  problem_.given_transfers = std::move(transfers);
-  facts_.has_gradient = de_rham != nullptr;
-  problem_.de_rham = std::move(de_rham);
-  facts_.block_size = problem_.A.height;
-  facts_.modes = problem_.modes.count;
+    : exec_(exec),
+      has_modes_(A.comm().any(near_nullspace.modes.columns > 0)),
+      has_coordinates_(A.comm().any(near_nullspace.coordinates.columns > 0)) {
+  problem_.given_transfers = import_transfers(exec, A, near_nullspace.transfers);
   facts_.given_levels = static_cast<int>(near_nullspace.transfers.size());
+  problem_.de_rham = import_de_rham(exec, A, near_nullspace);
+  facts_.has_gradient = problem_.de_rham != nullptr;
+  block_size = problem_.given_transfers || problem_.de_rham
+                   ? 1
+                   : stated_block_size(A, block_size, near_nullspace.coordinates);
+  const int factor = block_size.value_or(1) / A.height;
+  sorted_ = factor > 1 ? regroup(exec, A, factor) : A.borrow();
+  prepare(near_nullspace);
+  if (block_size) return;
+  // The values tell the block size only once the matrix is clean.
+  if (const int found = find_block_size(exec, problem_.A, facts_.matrix); found > 1) {
+    problem_ = {};
+    sorted_ = regroup(exec, sorted_, found);
+    prepare(near_nullspace);
+  }
 }
 
-void PreparedSystem::refuse_empty_rows(const double* b) const {
-  const Matrix& A_ = problem_.A;
-  if (facts_.matrix.zero_diagonals == 0) return;
-  const Array<double>& reference = problem_.reference;
-  const Size row = find_first(
-      exec_, reference.size(),
-      [=, m = reference.data()] PLINTHOS_DEVICE(Size k) { return m[k] == 0 && b[k] != 0; });
-  if (row >= 0) {
-    throw InputError({ErrorObject::matrix, A_.partition.first() * A_.height + row},
-                     "the system has no solution: {row} of the matrix is empty, but the right-hand "
-                     "side is not zero there");
+void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
+  Examined examined = examine(exec_, sorted_);
+  if (!examined.facts.is_sorted_and_merged) {
+    sorted_ = regroup(exec_, sorted_, 1);
+    examined = examine(exec_, sorted_);
   }
-  A_.comm().checkpoint();
+  const bool takes_modes = !problem_.given_transfers && !problem_.de_rham;
+  if (has_modes_ && takes_modes) {
+    problem_.modes = import_modes(exec_, sorted_, near_nullspace.modes);
+  } else if (has_coordinates_ && takes_modes) {
+    problem_.modes = rigid_body_modes(exec_, sorted_, near_nullspace.coordinates);
+  }
+  CleanMatrix matrix = clean(exec_, sorted_, std::move(examined), problem_.modes);
+
+  const MatrixFacts& facts = facts_.matrix = matrix.examined.facts;
+  facts_.block_size = sorted_.height;
+  facts_.modes = problem_.modes.count;
+  equilibration_.reset();
+  if (facts.row_spread > equilibrated_slack)
+    equilibration_ = reciprocal_row_norms(exec_, matrix.examined);
+  problem_.A = std::move(matrix.A);
+  problem_.reference = facts.zero_diagonals > 0 ? reference_diagonal(exec_, problem_.A)
+                                                : std::move(matrix.examined.diagonal);
+  problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
+  problem_.is_symmetric = facts.is_symmetric;
+  problem_.fixed_rows = matrix.fixed.rows.borrow();
+  elimination_.emplace(exec_, std::move(matrix.fixed), std::move(matrix.couplings));
+  scale_ = std::move(matrix.scale);
 }
 
 const Problem* PreparedSystem::saddle_point() {
@@ -102,6 +94,49 @@ const Problem* PreparedSystem::saddle_point() {
     has_sought_constraints_ = true;
   }
   return saddle_point_ ? &*saddle_point_ : nullptr;
+}
+
+Preparation PreparedSystem::preparation() const {
+  Preparation preparation;
+  if (elimination_->fixed_rows().exist) preparation.fixed = &elimination_->fixed_rows();
+  if (scale_)
+    (scale_->is_of_rows ? preparation.row_scale : preparation.column_scale) = &scale_->factors;
+  if (equilibration_) preparation.equilibration = &*equilibration_;
+  return preparation;
+}
+
+std::vector<std::string> PreparedSystem::unused_input(const Method& method) const {
+  std::vector<std::string> notes;
+  const char* reason = facts_.given_levels > 0 ? "the imported transfers take its place"
+                       : facts_.has_gradient   ? "the gradient takes its place"
+                       : !uses_modes(method)   ? "the method that ran cannot take one"
+                                               : nullptr;
+  if (has_modes_ && reason != nullptr)
+    notes.push_back(text("The near-nullspace was not used: ", reason, "."));
+  if (!has_coordinates_ || facts_.has_gradient) return notes;
+  if (has_modes_) {
+    notes.emplace_back("The coordinates were not used: the near-nullspace overrides them.");
+  } else if (reason != nullptr) {
+    notes.push_back(text("The coordinates were not used for a near-nullspace: ", reason, "."));
+  } else if (facts_.modes == 0) {
+    notes.push_back(
+        text("The coordinates were not used: they give no rigid-body modes to nodes with a "
+             "block size of ",
+             facts_.block_size, "."));
+  }
+  return notes;
+}
+
+void PreparedSystem::refuse_empty_rows(const double* b) const {
+  if (facts_.matrix.zero_diagonals == 0) return;
+  const Matrix& A = problem_.A;
+  // A row that only a fixed unknown's column fills is empty in the problem, but not for the caller.
+  if (const Size row = first_empty_row(exec_, reference_diagonal(exec_, sorted_), b); row >= 0) {
+    throw InputError({ErrorObject::matrix, A.partition.first() * A.height + row},
+                     "the system has no solution: {row} of the matrix is empty, but the right-hand "
+                     "side is not zero there");
+  }
+  A.comm().checkpoint();
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,15 +1,21 @@
-// From the caller's matrix and hints to the problem that methods are built for.
+// From the caller's matrix and hints to the clean problem that methods are built for, and the way
+// back.
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "coarsening/problem.hpp"
+#include "krylov/iteration.hpp"
 #include "policy/system_facts.hpp"
-#include "sparse/packed.hpp"
+#include "preparation/elimination.hpp"
+#include "preparation/symmetrising_scale.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Every call is collective.
+/// The Krylov method works on the caller's matrix, scaled if that makes it symmetric. The problem
+/// is that matrix with its fixed rows decoupled. Every call is collective.
 class PreparedSystem {
  public:
   /// Checks A, which it may borrow. Without a block size it looks for one.
@@ -25,13 +31,30 @@ class PreparedSystem {
   /// finds out.
   const Problem* saddle_point();
 
+  /// What the problem's matrix lacks of the Krylov method's, and its preconditioner likewise.
+  Elimination& elimination() { return *elimination_; }
+
+  /// How the Krylov method's system stands to the caller's.
+  Preparation preparation() const;
+
+  /// A line for each of the caller's hints that this method has no use for.
+  std::vector<std::string> unused_input(const Method& method) const;
+
   /// Throws an InputError that names a row which is empty while b is not zero there.
   void refuse_empty_rows(const double* b) const;
 
  private:
+  void prepare(const NearNullspaceInput& near_nullspace);
+
   const Exec& exec_;
+  Matrix sorted_;  ///< the caller's, in the blocks of the nodes
   SystemFacts facts_;
   Problem problem_;
+  std::optional<Elimination> elimination_;
+  std::optional<SymmetrisingScale> scale_;
+  std::optional<Array<double>> equilibration_;
+  bool has_modes_ = false;  ///< these two as the caller gave them
+  bool has_coordinates_ = false;
   bool has_sought_constraints_ = false;
   std::optional<Problem> saddle_point_;
 };

@@ -82,6 +82,7 @@ class BackendEngine : public Engine {
   }
 
   void set_values(const double* values) override {
+    prepared_.reset();
     if (solver_) outdated_solver_ = std::move(solver_);
     replace_matrix([&] { matrix().set_values(values); });
   }
@@ -128,8 +129,8 @@ class BackendEngine : public Engine {
 
   void precondition(const double* r, double* z) override {
     call([&] {
-      Preconditioner& M = solver().preconditioner();
-      through(r, z, false, [&](const double* in, double* out) { M.solve(in, out); });
+      solver().preconditioner();
+      through(r, z, false, [&](const double* in, double* out) { solver_->precondition(in, out); });
     });
   }
 
@@ -144,6 +145,7 @@ class BackendEngine : public Engine {
                             request,
                             options,
                             request.matrix ? nullptr : &matrix(),
+                            request.matrix ? nullptr : &prepared(),
                             request.preconditioner ? nullptr : &solver()};
       reports = solve.run(columns, b_stride, x_stride);
       if (!request.preconditioner) describe();
@@ -167,6 +169,7 @@ class BackendEngine : public Engine {
   }
 
   void forget_setup() {
+    prepared_.reset();
     solver_.reset();
     outdated_solver_.reset();
   }
@@ -190,6 +193,18 @@ class BackendEngine : public Engine {
   Solver& solver() {
     if (!solver_) throw InputError("the preconditioner has not been set up for this matrix");
     return *solver_;
+  }
+
+  /// Under the caller's own preconditioner too, a solve must know the fixed rows.
+  const PreparedSystem& prepared() {
+    if (solver_) return solver_->system();
+    const Matrix& A = matrix().as_given();
+    if (!prepared_) {
+      auto made = std::make_unique<PreparedSystem>(*exec_, A, A.height, NearNullspaceInput{});
+      comm_.checkpoint();  // so that all ranks have it, or none
+      prepared_ = std::move(made);
+    }
+    return *prepared_;
   }
 
   /// Runs work(in, out) on distinct vectors in the back end's memory, for the caller's x and y.
@@ -223,6 +238,9 @@ class BackendEngine : public Engine {
     report_.precision = PLINTHOS_BACKEND::to_string(traits.storage);
     report_.reuse = to_string(solver_->reused());
     report_.levels = traits.levels;
+    report_.notes.clear();
+    if (solver_->role() == Role::fixed_operator)
+      report_.notes = solver_->system().unused_input(solver_->method());
     double values = 0;
     for (const LevelSummary& level : report_.levels)
       values += static_cast<double>(level.stored_values);
@@ -233,6 +251,7 @@ class BackendEngine : public Engine {
   Communicator comm_;
   std::unique_ptr<Exec> exec_;
   std::optional<SystemMatrix> A_;
+  std::unique_ptr<PreparedSystem> prepared_;  ///< without a solver
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
   SetupReport report_;

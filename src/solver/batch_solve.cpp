@@ -7,7 +7,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 void solve_together(Solver& solver, const std::vector<Refinement*>& refinements,
                     const KrylovOptions& options) {
   // A batch costs as much as three or four single solves, however few of its columns are in use.
-  if (refinements.size() < batch_columns / 2 || !options.norm.is_euclidean()) return;
+  if (refinements.size() < batch_columns / 2 || refinements.front()->monitor().reads_residuals())
+    return;
   Preconditioner& M = solver.preconditioner();
   const Attempt attempt = solver.current_attempt(options);
   const Matrix& A = solver.system().problem().A;

@@ -21,7 +21,7 @@ using Choices = std::vector<std::pair<std::string, T>>;
 /// The names that Belos's managers take. Convergence is always judged on the true residual, so
 /// the preconditioned one stands for that.
 Choices<ResidualScale> belos_scales() {
-  return {{"auto", ResidualScale::rhs},
+  return {{"auto", ResidualScale::automatic},
           {"Norm of RHS", ResidualScale::rhs},
           {"Norm of Right-Hand Side", ResidualScale::rhs},
           {"Norm of Initial Residual", ResidualScale::initial_residual},
@@ -65,13 +65,18 @@ std::vector<OptionRow> solver_rows() {
                       MEMBER(max_restarts)),
       choice_row<ResidualScale>(
           "Implicit Residual Scaling", belos_scales(),
-          "What the tolerance is relative to. auto is the norm of b. Both kinds of initial "
-          "residual mean the unpreconditioned one.",
+          "What the tolerance is relative to. auto is both b and the initial residual, as given "
+          "and "
+          "as prepared. Both kinds of initial residual mean the unpreconditioned one.",
           MEMBER(krylov.scale)),
       choice_row<ResidualScale>("Residual Scaling", belos_scales(), "The same, and overrides it.",
                                 MEMBER(krylov.scale)),
       choice_row<ResidualScale>("Explicit Residual Scaling", belos_scales(),
                                 "The same, and overrides both.", MEMBER(krylov.scale)),
+      choice_row<NormType>(
+          "Residual Norm",
+          {{"TwoNorm", NormType::l2}, {"OneNorm", NormType::l1}, {"InfNorm", NormType::max}},
+          "The norm of the residual, and of what it is relative to.", MEMBER(krylov.norm.type)),
       flag_row(
           "Assume Unchanged Matrix",
           "A promise that a matrix which was solved before still has the same entries. It skips "
@@ -287,7 +292,6 @@ const std::vector<std::string>& ignored_keys() {
                                                 "Orthogonalization",
                                                 "Orthogonalization Constant",
                                                 "Output Style",
-                                                "Residual Norm",
                                                 "Show Maximum Residual Norm Only",
                                                 "Use Single Reduction",
                                                 "User Defined Residual Scaling",

@@ -49,8 +49,10 @@ std::ostream& operator<<(std::ostream& out, const SetupReport& report) {
       << (report.reuse == "none" ? "" : ", reusing " + report.reuse)
       << "\n  level     unknowns  block  stored values  ranks\n";
   for (std::size_t l = 0; l < report.levels.size(); ++l) out << level_row(l, report.levels[l]);
-  return out << text("  operator complexity ", std::fixed, std::setprecision(2),
-                     report.operator_complexity, ", setup ", milliseconds(report.seconds), '\n');
+  out << text("  operator complexity ", std::fixed, std::setprecision(2),
+              report.operator_complexity, ", setup ", milliseconds(report.seconds), '\n');
+  for (const std::string& note : report.notes) out << "  " << note << '\n';
+  return out;
 }
 
 std::ostream& operator<<(std::ostream& out, const SolveReport& report) {

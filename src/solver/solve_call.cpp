@@ -23,21 +23,31 @@ LinearMap on_host_vectors(const SolveCall& call, const HostOperator& function) {
   };
 }
 
+/// With the caller's own matrix or preconditioner in it, the system cannot be scaled.
 LinearSystem make_system(const SolveCall& call) {
   const SolveRequest& request = call.request;
-  LinearSystem system = call.solver != nullptr
-                            ? call.solver->linear_system()
-                            : LinearSystem{call.exec, call.comm, request.size, {}, {}};
-  if (request.preconditioner) system.preconditioner = on_host_vectors(call, request.preconditioner);
+  const bool is_own = request.matrix || request.preconditioner;
+  LinearSystem system = is_own ? LinearSystem{call.exec, call.comm, request.size, {}, {}}
+                               : call.solver->linear_system();
   if (request.matrix) {
     system.matrix = on_host_vectors(call, request.matrix);
-    return system;
+  } else {
+    system.entries = &call.matrix->as_given();
+    system.preparation = call.prepared->preparation();
   }
-  system.entries = &call.matrix->as_given();
-  if (call.solver == nullptr) {
+  if (request.preconditioner) {
+    system.preconditioner = on_host_vectors(call, request.preconditioner);
+  } else if (is_own) {
+    call.solver->preconditioner();
+    system.preconditioner = [&call](const double* r, double* z) {
+      call.solver->precondition(r, z);
+    };
+  }
+  if (is_own && !request.matrix) {
     system.matrix = [&exec = call.exec, &A = call.matrix->packed()](const double* x, double* y) {
       apply(exec, A, x, y);
     };
+    system.preparation.row_scale = system.preparation.column_scale = nullptr;
   }
   return system;
 }
@@ -79,7 +89,11 @@ void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
   report.iterations = refinement.monitor().iterations();
   report.history = refinement.monitor().history();
   report.norms = refinement.monitor().norms();
-  report.residual = refinement.residual();
+  report.residual = refinement.reported_residual();
+  if (call.solver != nullptr) {
+    for (std::string& note : call.solver->system().unused_input(call.solver->method()))
+      report.notes.push_back(std::move(note));
+  }
   if (!report.converged()) report.notes.push_back(advice(report.status, refinement, call.options));
 }
 

@@ -12,8 +12,9 @@ struct SolveCall {
   const Communicator& comm;
   const SolveRequest& request;
   const KrylovOptions& options;
-  SystemMatrix* matrix;  ///< null if the request has its own
-  Solver* solver;        ///< null if the request has its own preconditioner
+  SystemMatrix* matrix;            ///< null if the request has its own
+  const PreparedSystem* prepared;  ///< likewise
+  Solver* solver;                  ///< null if the request has its own preconditioner
 
   /// Collective: solves for the request's b and x and the columns that follow them. Each report has
   /// an even share of the time of the columns that were solved together.

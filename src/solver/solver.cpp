@@ -50,7 +50,8 @@ void Solver::choose_by_trial() {
   const Phase phase(exec_, "trial");
   const Matrix& A = system_->problem().A;
   const LinearSystem system = linear_system();
-  const Array<double> x = noise_vector(exec_, A.partition.first() * A.height, A.scalar_rows());
+  Array<double> x = noise_vector(exec_, A.partition.first() * A.height, A.scalar_rows());
+  clear_fixed(exec_, system_->problem().fixed_rows, x.data());  // or a penalty would be all of b
   Array<double> b(exec_, x.size());
   A.comm().checkpoint();
   system.matrix(x.data(), b.data());  // so that a singular matrix has a solution too
@@ -82,6 +83,8 @@ const Problem& Solver::current_problem() {
 }
 
 Preconditioner& Solver::preconditioner() {
+  if (const Array<double>* scale = system_->preparation().row_scale; scale && scaled_.empty())
+    scaled_ = Array<double>(exec_, scale->size());
   if (!is_built_) {
     preconditioner_.reset();
     const Problem& problem = current_problem();
@@ -130,6 +133,16 @@ Attempt Solver::current_attempt(KrylovOptions options) const {
   return attempt;
 }
 
+void Solver::precondition(const double* r, double* z) {
+  const Preparation preparation = system_->preparation();
+  if (preparation.row_scale != nullptr) {
+    multiply_entries(exec_, *preparation.row_scale, r, scaled_.data());
+    r = scaled_.data();
+  }
+  system_->elimination().precondition(*preconditioner_, r, z, 1);
+  if (preparation.column_scale != nullptr) multiply_entries(exec_, *preparation.column_scale, z, z);
+}
+
 LinearSystem Solver::linear_system(int columns) {
   const Matrix& A = system_->problem().A;
   if (!packed_) {
@@ -142,12 +155,14 @@ LinearSystem Solver::linear_system(int columns) {
     packed_ = std::move(packed);
   }
   packed_->halo->reserve(exec_, packed_->width * columns * Size{sizeof(double)});
+  system_->elimination().reserve(columns);
   LinearSystem system{exec_, A.comm(), A.scalar_rows() * columns, {}, {}};
   system.matrix = [this, columns](const double* x, double* y) {
     apply(exec_, *packed_, x, y, {}, columns);
+    system_->elimination().add_couplings(x, y, columns);
   };
   system.preconditioner = [this, columns](const double* r, double* z) {
-    preconditioner_->solve(r, z, columns);
+    system_->elimination().precondition(*preconditioner_, r, z, columns);
   };
   return system;
 }

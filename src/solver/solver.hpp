@@ -32,10 +32,14 @@ class Solver {
   const PreparedSystem& system() const { return *system_; }
   const Method& method() const { return chain_.current().method; }
   Preconditioner& preconditioner();
+  Role role() const { return role_; }
   Reuse reused() const { return history_.kept(); }
 
   /// The current attempt, under these options.
   Attempt current_attempt(KrylovOptions options) const;
+
+  /// z = M·r for the caller's system, whatever its scaling.
+  void precondition(const double* r, double* z);
 
   /// The matrix, and whichever preconditioner is current when it is applied, for vectors with 1 or
   /// batch_columns columns.
@@ -60,6 +64,7 @@ class Solver {
   ReuseHistory history_;
   std::optional<PackedMatrix> packed_;
   std::unique_ptr<Preconditioner> preconditioner_;
+  Array<double> scaled_;            ///< r, for `precondition`, if the rows are scaled
   bool is_built_ = false;           ///< on every rank
   std::vector<std::string> notes_;  ///< for the next report
 };

@@ -1,3 +1,4 @@
+// The one pass over a matrix that every setup begins with.
 #pragma once
 
 #include "sparse/matrix.hpp"
@@ -11,11 +12,17 @@ constexpr double skew_coupling(double ij, double ji, double ii, double jj) {
   return larger(-ratio(ij, ii) * ratio(ji, jj), 0.0);
 }
 
-/// Collective. Throws an InputError that names the row of a NaN or an infinity.
-MatrixFacts examine(const Exec& exec, const Matrix& A);
+/// A diagonal is dominant if the rest of its row sums to at most this share of it. Eliminating such
+/// a row changes the others by too little for a preconditioner to notice.
+constexpr double dominated_share = 1e-3;
 
-/// Collective: the size of the nearly full blocks that a scalar matrix with sorted rows is made of,
-/// or 1.
-int find_block_size(const Exec& exec, const Matrix& A);
+struct Examined {
+  MatrixFacts facts;
+  Array<double> diagonal;      ///< |a_ii| for each unknown
+  Array<double> off_diagonal;  ///< Σ |a_ij| over the rest of its row
+};
+
+/// Collective. Throws an InputError that names the row of a NaN or an infinity.
+Examined examine(const Exec& exec, const Matrix& A);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

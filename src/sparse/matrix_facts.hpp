@@ -1,19 +1,37 @@
-// What one pass over a matrix tells.
+// What examining a matrix tells.
 #pragma once
 
 #include "exec/types.hpp"
 
 namespace plinthos {
 
+/// Up to this asymmetry flexible CG converges as it does on the symmetric part. It holds to about
+/// 0.007 on stabilised convection.
+constexpr double largest_asymmetry_for_cg = 1e-3;
+/// Up to this, smoothed aggregation beats the upwind method. It fails at about 0.3.
+constexpr double largest_mild_asymmetry = 0.03;
+
+/// Rows are counted in scalars, over all ranks.
 struct MatrixFacts {
-  /// Whether the columns of every row are distinct and ascending. If not, the counts may be off.
+  /// Whether the columns of every row are distinct and ascending. If not, the rest may be off.
   bool is_sorted_and_merged = true;
-  bool is_symmetric = true;
-  bool has_skew_couplings = false;  ///< as a saddle point has; see skew_coupling
+  bool is_symmetric = true;  ///< to rounding
   GlobalIndex unknowns = 0;
-  GlobalIndex positive_diagonals = 0;  ///< counted in scalars
-  GlobalIndex negative_diagonals = 0;
   GlobalIndex zero_diagonals = 0;
+  GlobalIndex lone_diagonals = 0;      ///< the only nonzero of their row
+  GlobalIndex dominant_diagonals = 0;  ///< far above the rest of their row, as a penalty is
+  GlobalIndex positive_diagonals = 0;  ///< these two count none of those
+  GlobalIndex negative_diagonals = 0;
+  /// The mean ℓ1 norm of the other rows, times the mean of its reciprocal. It is 1 if all are
+  /// alike.
+  double row_spread = 1;
+
+  // Unless it is symmetric, preparation/asymmetry.hpp adds:
+  double asymmetry = 0;
+  bool has_lopsided_rows = false;
+  bool has_skew_couplings = false;  ///< as a saddle point has; see skew_coupling
+
+  bool suits_cg() const { return asymmetry <= largest_asymmetry_for_cg && !has_lopsided_rows; }
 };
 
 }  // namespace plinthos

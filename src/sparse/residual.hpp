@@ -9,4 +9,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// sorted, and its halo must have room for x.
 void residual(const Exec& exec, const Matrix& A, const double* x, const double* b, double* r);
 
+/// The same for bound = factor·(|A|·|x| + |b|).
+void residual_bound(const Exec& exec, const Matrix& A, const double* x, const double* b,
+                    double factor, double* bound);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

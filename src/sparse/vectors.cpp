@@ -48,6 +48,16 @@ void combine(const Exec& exec, Size size, Vector y, double a, ConstVector u, dou
   });
 }
 
+void multiply_entries(const Exec& exec, const Array<double>& factors, const double* x, double* y) {
+  for_each(exec, "multiply entries", factors.size(),
+           [=, factor = factors.data()] PLINTHOS_DEVICE(Size k) { y[k] = factor[k] * x[k]; });
+}
+
+void divide_entries(const Exec& exec, const Array<double>& factors, const double* x, double* y) {
+  for_each(exec, "divide entries", factors.size(),
+           [=, factor = factors.data()] PLINTHOS_DEVICE(Size k) { y[k] = x[k] / factor[k]; });
+}
+
 Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size) {
   Array<double> vector(exec, size);
   for_each(exec, "noise", size,

@@ -20,6 +20,10 @@ Array<T> copy_of(const Exec& exec, const Array<T>& items) {
 void combine(const Exec& exec, Size size, Vector y, double a, ConstVector u, double b = 0,
              ConstVector v = nullptr);
 
+/// y_i = factor_i·x_i, and y_i = x_i / factor_i. y may be x.
+void multiply_entries(const Exec& exec, const Array<double>& factors, const double* x, double* y);
+void divide_entries(const Exec& exec, const Array<double>& factors, const double* x, double* y);
+
 /// The entries from `first` on of one pseudo-random vector, which is the same for any partition.
 Array<double> noise_vector(const Exec& exec, GlobalIndex first, Size size);
 

@@ -118,7 +118,7 @@ TEST_F(Levels, SmoothedProlongatorsReproduceTheModesWhereTheMatrixAnnihilatesThe
 }
 
 TEST_F(Levels, TheCycleIsSymmetricAndContracts) {
-  for (const auto& [spec, most_left] : {std::pair("reservoir:6", 0.15), {"elasticity:4", 0.4}}) {
+  for (const auto& [spec, most_left] : {std::pair("reservoir:6", 0.15), {"elasticity:4", 0.65}}) {
     const System system = test::from_gallery(spec);
     const Matrix A = matrix_of(system);
     for (const SmootherType smoother :

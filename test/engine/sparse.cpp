@@ -6,6 +6,7 @@
 #include "sparse/product.hpp"
 #include "sparse/residual.hpp"
 #include "sparse/transpose.hpp"
+#include "preparation/block_size.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -32,7 +33,7 @@ TEST_F(Sparse, RegroupingSumsRepeatsAndUngroupingUndoesIt) {
     const Matrix A = matrix_of(model);
     EXPECT_LT(difference(dense(A), truth), 1e-15);
     EXPECT_LT(difference(dense(ungroup(exec, A, true)), truth), 1e-15);
-    EXPECT_EQ(find_block_size(exec, ungroup(exec, A)), size == 9 ? 3 : size);
+    EXPECT_EQ(find_block_size(exec, ungroup(exec, A), {}), size == 9 ? 3 : size);
   }
 }
 
@@ -112,11 +113,11 @@ TEST_F(Sparse, AResultOfTooManyBlocksIsRefused) {
 TEST_F(Sparse, OneAsymmetricEntryIsSeen) {
   for (const int size : {1, 3, 8}) {
     test::Model model = test::random_blocks(random, 200, size, 3, true);
-    const MatrixFacts facts = examine(exec, matrix_of(model));
+    const MatrixFacts facts = examine(exec, matrix_of(model)).facts;
     EXPECT_TRUE(facts.is_symmetric);
     EXPECT_EQ(facts.positive_diagonals, model.size);
     model.add(17, 150, 1e-6);
-    EXPECT_FALSE(examine(exec, matrix_of(model)).is_symmetric);
+    EXPECT_FALSE(examine(exec, matrix_of(model)).facts.is_symmetric);
   }
 }
 

@@ -50,6 +50,7 @@ class Stressed : public EngineTest {
       const Array<double> b = upload(exec, system.rhs.data(), A.scalar_rows());
       LinearSystem linear = solver->linear_system();
       linear.entries = &A;
+      linear.preparation = solver->system().preparation();
       Refinement refinement(linear, b.data(), nullptr, {}, {});
       SolveReport report;
       solver->solve(refinement, linear, {}, report);
