@@ -11,4 +11,8 @@ function(plinthos_add_run name ranks program)
       OMPI_MCA_btl=self,vader OMPI_MCA_btl_vader_single_copy_mechanism=none)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 PROCESSORS ${ranks}
                        ENVIRONMENT "${environment}")
+  # Ranks that share a GPU take turns, and are slow. The engine's tests cover what only several need.
+  if(name MATCHES "\\.cuda\\.1$|^engine\\.cuda|^pointer_kinds")
+    set_tests_properties(${name} PROPERTIES LABELS gpu)
+  endif()
 endfunction()

@@ -21,7 +21,10 @@ using Residual = std::array<Norms, measures>;
 
 /// The equilibrated residual may be this many tolerances. It is a guard against equations that the
 /// other measures cannot see, and should not prolong a solve of smoothly varying coefficients.
-constexpr double equilibrated_slack = 100;
+constexpr double equilibrated_slack = 10;
+
+/// Where the rows' norms are spread less than this, the other measures see every equation.
+constexpr double least_equilibrated_spread = 100;
 
 /// The residuals that a tolerance can be relative to.
 struct References {

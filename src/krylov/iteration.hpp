@@ -33,6 +33,7 @@ struct LinearSystem {
   LinearMap matrix;
   LinearMap preconditioner;
   const Matrix* entries = nullptr;  ///< of the caller's A, if it has any: they give the residual
+  LinearMap callers_matrix = {};    ///< without entries, where it is not `matrix`
   Preparation preparation = {};
 };
 

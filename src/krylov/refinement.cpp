@@ -99,6 +99,13 @@ void Refinement::settle(std::optional<double> known_norm) {
   reading_ = meter_.measure(x_.data(), r_.data(), known_norm);
 }
 
+void Refinement::polish_fixed_rows() {
+  if (system_.preparation.fixed == nullptr) return;
+  meter_.recompute(b_, x_.data(), r_.data());
+  settle({});
+  monitor_->end_run(reading_.residual[whole]);
+}
+
 Residual Refinement::lifted_rhs() {
   Array<double> r(system_.exec, system_.size);
   copy_items(system_.exec, r.data(), b_, system_.size);
@@ -198,6 +205,7 @@ Status Refinement::run(Iteration& method, StagnationTest stagnation) {
     const std::optional<Status> verdict = method.run(r_.data(), trial_.data(), *monitor_);
     const bool is_better =
         try_correction(options_.keeps_last_iterate && verdict == Status::iteration_limit);
+    if (verdict == Status::converged && !has_converged()) polish_fixed_rows();
     if (has_converged()) break;
     if (verdict == Status::iteration_limit || verdict == Status::breakdown) return *verdict;
     if (verdict == Status::converged ||

@@ -45,6 +45,8 @@ class Refinement {
   bool solve_fixed_rows(double* x, double* r);
   /// Does that for x_ and r_, and measures what is left. The norm is r_'s beforehand.
   void settle(std::optional<double> known_norm);
+  /// Under a penalty, a correction can leave a fixed unknown an ulp or two from its best value.
+  void polish_fixed_rows();
   /// The residual of the fixed values alone.
   Residual lifted_rhs();
   ResidualMeter::Reading recompute(const double* x);

@@ -17,9 +17,13 @@ ResidualMeter::ResidualMeter(const LinearSystem& system, const NormOptions& opti
     A->halo->reserve(system.exec, A->width * Size{sizeof(double)});
 }
 
+const LinearMap& ResidualMeter::callers_matrix() const {
+  return system_.callers_matrix ? system_.callers_matrix : system_.matrix;
+}
+
 void ResidualMeter::recompute(const double* b, const double* x, double* r) {
   if (system_.entries != nullptr) return residual(system_.exec, *system_.entries, x, b, r);
-  system_.matrix(x, r);
+  callers_matrix()(x, r);
   combine(system_.exec, system_.size, r, 1, b, -1, r);
 }
 
@@ -54,7 +58,14 @@ Residual ResidualMeter::floor(const double* b, const double* x, double* scratch)
   if (system_.entries != nullptr) {
     residual_bound(system_.exec, *system_.entries, x, b, DBL_EPSILON, scratch);
   } else {
-    combine(system_.exec, system_.size, scratch, 2 * DBL_EPSILON, b);  // |A|·|x| is at least |b|
+    // A product with x times random signs is about a third as large as one with all magnitudes.
+    constexpr double magnitudes_over_random = 3;
+    Array<double> shaken = noise_vector(system_.exec, 0, system_.size);
+    multiply_entries(system_.exec, shaken, x, shaken.data());
+    system_.comm.checkpoint();
+    callers_matrix()(shaken.data(), scratch);
+    combine(system_.exec, system_.size, scratch, magnitudes_over_random * DBL_EPSILON, scratch,
+            DBL_EPSILON, b);
   }
   if (const FixedRows* fixed = system_.preparation.fixed)
     clear_fixed(system_.exec, fixed->rows, scratch);

@@ -39,6 +39,7 @@ class ResidualMeter {
   Residual estimate(const Reading& start, const double* r, double share);
 
  private:
+  const LinearMap& callers_matrix() const;
   void measure_scaled(double* r, Reading& reading);
 
   const LinearSystem& system_;

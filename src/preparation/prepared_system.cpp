@@ -71,7 +71,7 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
   facts_.block_size = sorted_.height;
   facts_.modes = problem_.modes.count;
   equilibration_.reset();
-  if (facts.row_spread > equilibrated_slack)
+  if (facts.row_spread > least_equilibrated_spread)
     equilibration_ = reciprocal_row_norms(exec_, matrix.examined);
   problem_.A = std::move(matrix.A);
   problem_.reference = facts.zero_diagonals > 0 ? reference_diagonal(exec_, problem_.A)

@@ -15,6 +15,8 @@ constexpr double least_weights[] = {1e-6, 1e-14};
 /// Around a cycle the ratios must cancel to this share. Those of a swirling flow cancel to about
 /// its cell size, which is more on any mesh that fits a machine.
 constexpr double largest_cycle_defect = 1e-4;
+/// Each cycle counts as at least this long, for where all ratios are one but for rounding.
+constexpr double shortest_cycle = 1e-2;
 constexpr int sampled_cycles = 512;
 constexpr Index longest_search = 256;
 
@@ -56,8 +58,8 @@ bool ratios_cancel(const Exec& exec, const Matrix& A, const Edges& edges) {
           const double across = m == i ? NAN : edges.among_owned(j, m);
           const double on = m == k || across != across ? 0 : edges.among_owned(m, k);
           if (across != across || on != on) continue;
-          return Values<2>{
-              {fabs(out + across + on + back), fabs(out) + fabs(across) + fabs(on) + fabs(back)}};
+          return Values<2>{{fabs(out + across + on + back),
+                            fabs(out) + fabs(across) + fabs(on) + fabs(back) + shortest_cycle}};
         }
         return Values<2>{};
       });

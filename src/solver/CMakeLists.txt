@@ -1,4 +1,4 @@
 target_sources(plinthos_core PRIVATE engine.cpp method_list.cpp option_comparison.cpp option_row.cpp
                                      option_table.cpp report.cpp)
-plinthos_engine_sources(backend_engine.cpp batch_solve.cpp krylov_run.cpp solve_call.cpp solver.cpp
+plinthos_engine_sources(backend_engine.cpp batch_solve.cpp krylov_run.cpp matrix_free.cpp solve_call.cpp solver.cpp
                         system_matrix.cpp)

@@ -6,6 +6,7 @@
 #include "policy/plan.hpp"
 #include "solver/batch_solve.hpp"
 #include "solver/krylov_run.hpp"
+#include "solver/matrix_free.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -100,7 +101,14 @@ void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
 /// Solves up to batch_columns columns, and leaves their solutions in the back end's memory.
 void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
                  const std::vector<Array<double>>& guesses) {
-  const LinearSystem system = make_system(call);
+  const LinearSystem plain = make_system(call);
+  const bool probes = call.request.matrix && call.options.scale == ResidualScale::automatic;
+  const std::optional<Array<double>> factors = probes ? probe_equilibration(plain) : std::nullopt;
+  // Scaled rows would spoil the symmetry that CG needs, so there they only enter the stopping rule.
+  const bool scales_rows =
+      factors && call.solver == nullptr && call.options.method != KrylovMethod::cg;
+  LinearSystem system = scales_rows ? with_scaled_rows(plain, *factors) : plain;
+  if (factors && !scales_rows) system.preparation.equilibration = &*factors;
   std::vector<Refinement*> refinements;
   for (std::size_t c = 0; c < batch.size(); ++c) {
     const double unused = 0;  // every rank must know that there is a guess, also an empty one

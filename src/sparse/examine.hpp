@@ -14,7 +14,7 @@ constexpr double skew_coupling(double ij, double ji, double ii, double jj) {
 
 /// A diagonal is dominant if the rest of its row sums to at most this share of it. Eliminating such
 /// a row changes the others by too little for a preconditioner to notice.
-constexpr double dominated_share = 1e-3;
+constexpr double dominated_share = 1e-2;
 
 struct Examined {
   MatrixFacts facts;

@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 plinthos_test(driver SOURCES commands.cpp parameter_files.cpp BOTH_BACKENDS)
 target_link_libraries(test_driver PRIVATE plinthos_driver nlohmann_json::nlohmann_json)
-target_compile_definitions(test_driver PRIVATE PLINTHOS_BIN="$<TARGET_FILE_DIR:plinthos-solve>")
+target_compile_definitions(test_driver PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}"
+                           PLINTHOS_BIN="$<TARGET_FILE_DIR:plinthos-solve>")
 add_dependencies(test_driver plinthos-solve plinthos-benchmark)
 
 # With no GPU visible the host takes over, unless the GPU was asked for.

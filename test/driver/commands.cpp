@@ -157,6 +157,25 @@ TEST_P(Commands, TakeTheGradientAndTheCurlOfFaceElements) {
   EXPECT_NE(report().at("notes").dump().find("--gradient"), std::string::npos);
 }
 
+TEST_P(Commands, TheMethodThatRanIsSavedAsAListThatRunsAlike) {
+  for (const std::string spec : {"elasticity:7", "convection:12"}) {
+    expect_exit(0, solve + "--save-method=method.xml --problem=" + spec);
+    const nlohmann::json history = report()["history"];
+    EXPECT_NE(contents(path("method.xml")).find("level 1"), std::string::npos);
+    expect_exit(0, solve + "--xml=method.xml --problem=" + spec);
+    EXPECT_EQ(report()["history"], history) << spec;
+  }
+}
+
+TEST_P(Commands, AListComposesAMethodThatNoPresetHas) {
+  expect_exit(0,
+              solve + "--problem=poisson7:14 --xml='" PLINTHOS_SOURCE "/xml-params/composed.xml'");
+  EXPECT_EQ(report()["method"], "plain aggregation with Gauss-Seidel");
+  EXPECT_EQ(report()["krylov"], "CG");
+  EXPECT_LE(report()["iterations"], 20);
+  EXPECT_LT(residual("poisson7:14"), 1.01e-8);
+}
+
 TEST_P(Commands, SolveAModelProblemAndReportTheTrueResidual) {
   expect_exit(0, solve + "--problem=elasticity:8 --repeat=2 --profile");
   expect_printed_once("all kernels");

@@ -1,12 +1,12 @@
 // The sparse primitives against dense arithmetic.
 #include "engine/dense_truth.hpp"
 #include "exec/primitives.hpp"
+#include "preparation/block_size.hpp"
 #include "sparse/examine.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/product.hpp"
 #include "sparse/residual.hpp"
 #include "sparse/transpose.hpp"
-#include "preparation/block_size.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {

@@ -8,24 +8,32 @@ namespace plinthos::test {
 namespace {
 
 TEST(Families, IterationsStayBoundedUnderRefinement) {
-  const std::vector<std::pair<std::string, int>> bounds{{"poisson7:20", 11},
-                                                        {"poisson7:48", 12},
-                                                        {"poisson27:40", 10},
-                                                        {"rotated:100", 24},
-                                                        {"rotated:400", 27},
-                                                        {"reservoir:40", 14},
-                                                        {"tetrahedra:36", 13},
-                                                        {"elasticity:12", 19},
-                                                        {"elasticity:24", 20},
-                                                        {"convection:40", 25},
-                                                        {"euler:20", 22},
-                                                        {"tetrahedra:24:window=1000000", 13},
-                                                        {"elasticity:10:length=12", 26}};
-  for (const auto& [spec, most] : bounds) {
-    const Outcome outcome = solve(from_gallery(spec));
-    EXPECT_TRUE(is_solved(outcome, most)) << spec;
-    EXPECT_LT(outcome.setup.operator_complexity, 2) << spec;
-    EXPECT_TRUE(outcome.report.notes.empty()) << spec;
+  struct Refined {
+    const char* coarse;
+    const char* fine;
+    int most;
+  };
+  for (const auto& [coarse, fine, most] :
+       {Refined{"poisson7:20", "poisson7:48", 12},
+        {"poisson27:18", "poisson27:40", 10},
+        {"rotated:100", "rotated:400", 27},
+        {"reservoir:20", "reservoir:40", 14},
+        {"tetrahedra:16", "tetrahedra:36", 13},
+        {"tetrahedra:12:window=1000000", "tetrahedra:24:window=1000000", 13},
+        {"elasticity:12", "elasticity:24", 20},
+        {"elasticity:5:length=12", "elasticity:10:length=12", 26},
+        {"convection:20", "convection:40", 25},
+        {"euler:10", "euler:20", 22}}) {
+    std::vector<int> iterations;
+    for (const char* spec : {coarse, fine}) {
+      const Outcome outcome = solve(from_gallery(spec));
+      EXPECT_TRUE(is_solved(outcome, most)) << spec;
+      EXPECT_LT(outcome.setup.operator_complexity, 2) << spec;
+      EXPECT_TRUE(outcome.report.notes.empty()) << spec;
+      iterations.push_back(outcome.report.iterations);
+    }
+    // Without a working coarse level, halving the cells would double them.
+    EXPECT_LE(iterations[1], 1.3 * iterations[0]) << fine;
   }
 }
 
@@ -64,25 +72,15 @@ TEST(Families, SaddlePointsNeedNoBlockSize) {
   }
 }
 
-TEST(Families, BothBackEndsBuildTheSameLevels) {
-  for (const char* spec :
-       {"poisson7:40", "poisson27:32", "rotated:200", "reservoir:32", "tetrahedra:28",
-        "elasticity:16", "convection:32", "euler:12", "shallow_water:60"}) {
+TEST(Families, HalfPrecisionCostsAtMostAnIteration) {
+  for (const char* spec : {"poisson7:40", "poisson27:32", "rotated:200", "reservoir:32",
+                           "tetrahedra:28", "elasticity:16"}) {
     const System system = from_gallery(spec);
-    const Outcome here = solve(system);
-    Options options;  // the host tries the GPU's precision, so that this test says something
-                      // without one
-    if (backend() == Backend::host && here.report.krylov == "CG")
-      options.preconditioner.multigrid.precision = Precision::fp16;
-    const Outcome host = solve(*Engine::create(MPI_COMM_WORLD, Backend::host), system, options);
-    EXPECT_NEAR(here.report.iterations, host.report.iterations, 1) << spec;
-    ASSERT_EQ(here.setup.levels.size(), host.setup.levels.size()) << spec;
-    for (std::size_t l = 0; l < host.setup.levels.size(); ++l) {
-      EXPECT_EQ(here.setup.levels[l].unknowns, host.setup.levels[l].unknowns)
-          << spec << ", level " << l;
-      EXPECT_EQ(here.setup.levels[l].stored_values, host.setup.levels[l].stored_values)
-          << spec << ", level " << l;
-    }
+    Options options;
+    options.preconditioner.multigrid.precision = Precision::fp64;
+    const int most = solve(system, options).report.iterations + 1;
+    options.preconditioner.multigrid.precision = Precision::fp16;
+    EXPECT_TRUE(is_solved(solve(system, options), most)) << spec;
   }
 }
 

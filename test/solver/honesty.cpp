@@ -31,7 +31,10 @@ TEST(TrivialSystems, ConvergeWithTrapsOn) {
       const System system = model.share(eigenvector);
       const Outcome first = solve(*engine, system, options);
       EXPECT_TRUE(is_solved(first, 15));
-      EXPECT_TRUE(is_solved(solve_again(*engine, system, options.krylov, first.x), 0));
+      EXPECT_TRUE(is_solved(solve_again(*engine, system, options.krylov, first.x), 15));
+      KrylovOptions by_rhs = options.krylov;
+      by_rhs.scale = ResidualScale::rhs;
+      EXPECT_TRUE(is_solved(solve_again(*engine, system, by_rhs, first.x), 0));
 
       const Outcome zero =
           solve_again(*engine, model.share(std::vector<double>(size)), options.krylov, first.x);
@@ -59,13 +62,15 @@ TEST(TrueResidual, TinyRightHandSideWithARandomGuess) {
       is_solved(solve_again(*engine, system, {}, random_vector(random, system.matrix.rows()))));
 }
 
-TEST(TrueResidual, AGoodGuessSavesIterations) {
+TEST(TrueResidual, AGoodGuessSavesIterationsWhereTheToleranceIsRelativeToB) {
   const System system = from_gallery("poisson7:20");
   const auto engine = make_engine();
   Options rough;
   rough.krylov.tolerance = 1e-6;
   const Outcome first = solve(*engine, system, rough);
-  EXPECT_TRUE(is_solved(solve_again(*engine, system, {}, first.x), 4));
+  KrylovOptions by_rhs;
+  by_rhs.scale = ResidualScale::rhs;
+  EXPECT_TRUE(is_solved(solve_again(*engine, system, by_rhs, first.x), 4));
 }
 
 TEST(TrueResidual, HugeJumpsAreNeverClaimedWrongly) {

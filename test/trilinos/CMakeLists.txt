@@ -10,7 +10,8 @@ plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fron
 plinthos_test(trilinos_ranks SOURCES halos.cpp ../fronts/ranks.cpp BOTH_BACKENDS RANKS 1 4)
 plinthos_test(trilinos_maps SOURCES distributed.cpp maxwell.cpp operator.cpp ways_in.cpp
               BOTH_BACKENDS RANKS 1 2 3 4)
-foreach(program trilinos trilinos_ranks trilinos_maps)
+plinthos_test(trilinos_assembled SOURCES ../fronts/assembled.cpp BOTH_BACKENDS RANKS 1 3)
+foreach(program trilinos trilinos_assembled trilinos_ranks trilinos_maps)
   target_link_libraries(test_${program} PRIVATE trilinos_models)
 endforeach()
 

@@ -119,7 +119,7 @@ TEST(Parameters, TheValidListHoldsTheDefaults) {
   const Settings settings = read_settings(valid_parameters());
   EXPECT_EQ(settings.krylov.tolerance, 1e-8);
   EXPECT_EQ(settings.krylov.max_iterations, 1000);
-  EXPECT_EQ(settings.krylov.scale, ResidualScale::rhs);
+  EXPECT_EQ(settings.krylov.scale, ResidualScale::automatic);
   EXPECT_EQ(settings.backend, Backend::automatic);
   EXPECT_FALSE(settings.krylov.restart || settings.preconditioner.block_size);
 }

@@ -3,7 +3,7 @@
 #include <BelosSolverFactory_Tpetra.hpp>
 
 #include "models.hpp"
-#include "support/models.hpp"
+#include "support/elements.hpp"
 
 namespace plinthos::test {
 namespace {
@@ -41,6 +41,39 @@ testing::AssertionResult serves_stock_gmres(const RCP<const CrsMatrix>& A, const
   const auto solver = Factory().create("GMRES", {});
   solver->setProblem(problem);
   return solves(*solver, *A);
+}
+
+TEST(AmgPreconditioner, StockCgIsTrueUnderAPenalty) {
+  const Assembly free = elasticity({Element::q1, {8, 4, 4}});
+  for (const double penalty : {1e20, 1e30}) {
+    Model model = free;
+    std::vector<double> b(model.size, 1);
+    impose(model, b, free.on_side(0), 0, Imposed::by_penalty, penalty);
+    const auto A = matrix_of(model);
+    const auto problem = problem_for(A);
+    problem->setLeftPrec(computed_amg(A));
+    problem->setProblem();
+    const auto solver = Factory().create("CG", {});
+    solver->setProblem(problem);
+    EXPECT_TRUE(solves(*solver, *A)) << penalty;
+    EXPECT_LT(solver->getNumIters(), 40) << penalty;
+  }
+}
+
+TEST(Manager, TheResidualNormIsTheOneNamed) {
+  const auto A = crs_matrix(laplacian(20, 20));
+  for (const std::string name : {"OneNorm", "InfNorm"}) {
+    const auto problem = problem_for(A);
+    Manager solver(problem, rcp(new ParameterList(parameters()->set("Residual Norm", name))));
+    ASSERT_EQ(solver.solve(), Belos::Converged);
+    MultiVector r(*problem->getRHS(), Teuchos::Copy);
+    A->apply(*problem->getLHS(), r, Teuchos::NO_TRANS, -1, 1);
+    const auto norm = [&](const MultiVector& x) {
+      return name == "OneNorm" ? x.getVector(0)->norm1() : x.getVector(0)->normInf();
+    };
+    EXPECT_NEAR(solver.achievedTol(), norm(r) / norm(*problem->getRHS()),
+                1e-4 * solver.achievedTol());
+  }
 }
 
 TEST(AmgPreconditioner, StockSolversReachATrueTolerance) {

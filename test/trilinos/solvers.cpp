@@ -95,6 +95,8 @@ TEST(Manager, HonoursTheGuessAndScatteredColumns) {
   EXPECT_TRUE(solves(solver, *A));
   EXPECT_GT(solver.getNumIters(), 0);
   EXPECT_EQ(distance(*X->getVector(2), *wavy(A->getDomainMap(), 4)->getVector(2)), 0);
+  solver.setParameters(
+      rcp(new ParameterList(parameters()->set("Residual Scaling", "Norm of RHS"))));
   EXPECT_TRUE(solves(solver, *A));
   EXPECT_EQ(solver.getNumIters(), 0);
 }
