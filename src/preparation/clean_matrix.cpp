@@ -11,14 +11,14 @@ void take_values(Matrix& A, Matrix from) {
 }
 
 /// Measures the asymmetry, and undoes a scaling that is its cause.
-void symmetrise(const Exec& exec, CleanMatrix& matrix, const Modes& modes) {
+void symmetrise(const Exec& exec, CleanMatrix& matrix, const Modes& modes, ScaledSide side) {
   std::optional<SymmetrisingScale> scale;
   {
     const ScalarReader reader(exec, matrix.A);
     MatrixFacts& facts = matrix.examined.facts;
     const bool is_two_way = measure_asymmetry(exec, matrix.A, reader.view(), facts);
     if (is_two_way && !facts.suits_cg())
-      scale = find_symmetrising_scale(exec, matrix.A, reader.view(), modes);
+      scale = find_symmetrising_scale(exec, matrix.A, reader.view(), modes, side);
   }
   if (!scale) return;
   Matrix candidate = scaled(exec, matrix.A, *scale);
@@ -34,7 +34,8 @@ void symmetrise(const Exec& exec, CleanMatrix& matrix, const Modes& modes) {
 
 }  // namespace
 
-CleanMatrix clean(const Exec& exec, const Matrix& given, Examined examined, const Modes& modes) {
+CleanMatrix clean(const Exec& exec, const Matrix& given, Examined examined, const Modes& modes,
+                  ScaledSide side) {
   Decoupling decoupling = decouple_fixed_rows(exec, given, examined);
   CleanMatrix matrix{given.borrow(), std::move(examined), std::move(decoupling.fixed), {}, {}};
   if (decoupling.split) {
@@ -42,7 +43,7 @@ CleanMatrix clean(const Exec& exec, const Matrix& given, Examined examined, cons
     matrix.couplings = std::move(decoupling.split->couplings);
     matrix.examined = examine(exec, matrix.A);
   }
-  if (!matrix.examined.facts.is_symmetric) symmetrise(exec, matrix, modes);
+  if (!matrix.examined.facts.is_symmetric) symmetrise(exec, matrix, modes, side);
   return matrix;
 }
 

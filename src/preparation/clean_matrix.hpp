@@ -19,6 +19,7 @@ struct CleanMatrix {
 
 /// Collective. `given` has sorted rows, and the result borrows from it. One that is clean already
 /// costs no copy, and one that is also symmetric no pass over its entries.
-CleanMatrix clean(const Exec& exec, const Matrix& given, Examined examined, const Modes& modes);
+CleanMatrix clean(const Exec& exec, const Matrix& given, Examined examined, const Modes& modes,
+                  ScaledSide side);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -65,7 +65,8 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
   } else if (has_coordinates_ && takes_modes) {
     problem_.modes = rigid_body_modes(exec_, sorted_, near_nullspace.coordinates);
   }
-  CleanMatrix matrix = clean(exec_, sorted_, std::move(examined), problem_.modes);
+  CleanMatrix matrix = clean(exec_, sorted_, std::move(examined), problem_.modes,
+                             problem_.de_rham ? ScaledSide::rows : ScaledSide::either);
 
   const MatrixFacts& facts = facts_.matrix = matrix.examined.facts;
   facts_.block_size = sorted_.height;
@@ -107,6 +108,7 @@ Preparation PreparedSystem::preparation() const {
 
 std::vector<std::string> PreparedSystem::unused_input(const Method& method) const {
   std::vector<std::string> notes;
+  if (facts_.has_gradient && !has_coordinates_) return notes;  // the modes are the edges' tangents
   const char* reason = facts_.given_levels > 0 ? "the imported transfers take its place"
                        : facts_.has_gradient   ? "the gradient takes its place"
                        : !uses_modes(method)   ? "the method that ran cannot take one"

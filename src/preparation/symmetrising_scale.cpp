@@ -199,14 +199,16 @@ double mode_defect(const Exec& exec, const Matrix& A, const ScalarEntries& a, co
 
 std::optional<SymmetrisingScale> find_symmetrising_scale(const Exec& exec, const Matrix& A,
                                                          const ScalarEntries& entries,
-                                                         const Modes& modes) {
+                                                         const Modes& modes, ScaledSide side) {
   const Phase phase(exec, "symmetrising scale");
   if (!ratios_cancel(exec, A, {entries, least_weights[0]})) return {};
   std::optional<Array<double>> d = forest_scales(exec, A, entries);
   if (!d) return {};
-  const double as_rows = mode_defect(exec, A, entries, modes, nullptr);
-  const double as_columns = mode_defect(exec, A, entries, modes, d->data());
-  if (as_columns < as_rows) return SymmetrisingScale{std::move(*d), false};
+  if (side == ScaledSide::either) {
+    const double as_rows = mode_defect(exec, A, entries, modes, nullptr);
+    const double as_columns = mode_defect(exec, A, entries, modes, d->data());
+    if (as_columns < as_rows) return SymmetrisingScale{std::move(*d), false};
+  }
   return SymmetrisingScale{diagonal_power(exec, *d, 1, -1, true), true};
 }
 

@@ -17,11 +17,14 @@ struct SymmetrisingScale {
   bool is_of_rows = true;
 };
 
-/// Collective. Nothing, if a sample shows that no scaling will do. It takes the side that leaves
-/// the modes, or else a constant vector, nearer the nullspace.
+/// Scaled columns change the unknowns, which a discrete gradient does not allow.
+enum class ScaledSide { either, rows };
+
+/// Collective. Nothing, if a sample shows that no scaling will do. Of either, it takes the side
+/// that leaves the modes, or else a constant vector, nearer the nullspace.
 std::optional<SymmetrisingScale> find_symmetrising_scale(const Exec& exec, const Matrix& A,
                                                          const ScalarEntries& entries,
-                                                         const Modes& modes);
+                                                         const Modes& modes, ScaledSide side);
 
 /// Collective: A with its rows or columns scaled. It borrows A's pattern.
 Matrix scaled(const Exec& exec, const Matrix& A, const SymmetrisingScale& scale);

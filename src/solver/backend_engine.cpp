@@ -21,12 +21,12 @@ const char* to_string(Reuse reuse) {
 }
 
 /// What the caller could add to its input. One who names the method is not told.
-std::vector<std::string> notes_on(const Exec& exec, const PreparedSystem& system,
-                                  const PreconditionerOptions& options) {
+std::vector<std::string> missing_input(const Exec& exec, const PreparedSystem& system,
+                                       const PreconditionerOptions& options) {
   const bool is_named = options.method || options.type != PreconditionerType::automatic;
   const MatrixFacts& facts = system.facts().matrix;
-  const bool has_one_sign =
-      std::max(facts.positive_diagonals, facts.negative_diagonals) == facts.unknowns;
+  const bool has_one_sign = facts.zero_diagonals == 0 &&
+                            std::min(facts.positive_diagonals, facts.negative_diagonals) == 0;
   if (is_named || system.facts().has_gradient || !has_one_sign) return {};
   if (!looks_like_curl_curl(exec, system.problem())) return {};
   return {
@@ -113,7 +113,7 @@ class BackendEngine : public Engine {
           solver_ = std::move(old);
         } else {
           old.reset();
-          report_.notes = notes_on(*exec_, *system, options);
+          missing_input_ = missing_input(*exec_, *system, options);
           solver_ = std::make_unique<Solver>(*exec_, std::move(system), options, matrix().formats(),
                                              role);
         }
@@ -241,6 +241,7 @@ class BackendEngine : public Engine {
     report_.notes.clear();
     if (solver_->role() == Role::fixed_operator)
       report_.notes = solver_->system().unused_input(solver_->method());
+    report_.notes.insert(report_.notes.end(), missing_input_.begin(), missing_input_.end());
     double values = 0;
     for (const LevelSummary& level : report_.levels)
       values += static_cast<double>(level.stored_values);
@@ -254,6 +255,7 @@ class BackendEngine : public Engine {
   std::unique_ptr<PreparedSystem> prepared_;  ///< without a solver
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
+  std::vector<std::string> missing_input_;   ///< as the last setup from nothing found it
   SetupReport report_;
 };
 

@@ -84,6 +84,31 @@ TEST_P(BothSpaces, IgnoreTheMatrixsUnitsAndSignAndTheOrigin) {
   }
 }
 
+TEST_P(BothSpaces, TakeScaledRows) {
+  for (const double frequency : {1.0, 2.0, 3.0}) {
+    WhitneyModel scaled = model();
+    scaled.A.transform([=](const Model::Entry& entry) {
+      return (2 + std::sin(frequency * static_cast<double>(entry.row))) * entry.value;
+    });
+    EXPECT_TRUE(is_solved_at_once(solve(scaled.share()), 22)) << frequency;
+  }
+}
+
+TEST_P(BothSpaces, FollowAChangeOfTheFixedRows) {
+  WhitneyModel changing = model(uniform(1, Walls::penalty));
+  const System held = changing.share();
+  changing.A.transform(
+      [](const Model::Entry& entry) { return entry.value > 1e20 ? 0 : entry.value; });
+  const System released = changing.share();
+  const auto engine = make_engine();
+  solve(*engine, held);
+  for (const System* system : {&released, &held}) {
+    engine->set_values(system->matrix.values.data());
+    engine->setup({}, system->near_nullspace(), Role::inside_solver);
+    EXPECT_TRUE(is_solved(solve_again(*engine, *system), 40));
+  }
+}
+
 TEST_P(BothSpaces, WorkOnASingleCube) {
   for (const Walls walls : {Walls::natural, Walls::decoupled})
     EXPECT_TRUE(is_solved_at_once(solve(model(uniform(1, walls), jittered_cube(1)).share()), 20));
