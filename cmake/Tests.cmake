@@ -4,6 +4,7 @@ find_package(GTest REQUIRED)
 if(Plinthos_ENABLE_TRILINOS)
   plinthos_find_trilinos(MueLu QUIET)
   plinthos_find_trilinos(Stratimikos QUIET)
+  plinthos_find_trilinos(Teko QUIET)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/AddRun.cmake)
 

@@ -8,6 +8,7 @@ if(NOT TARGET Plinthos::plinthos)
   include(../cmake/Trilinos.cmake)
   plinthos_find_trilinos(MueLu QUIET)
   plinthos_find_trilinos(Stratimikos QUIET)
+  plinthos_find_trilinos(Teko QUIET)
 endif()
 
 # plinthos_example(NAME RANKS n... [FILES file...] [NEEDS package]): builds NAME.cpp, and has CTest
@@ -47,6 +48,9 @@ plinthos_example(inside_muelu NEEDS MueLu RANKS 1 2 FILES muelu_coarse.xml muelu
 plinthos_example(imported_hierarchy NEEDS MueLu RANKS 1 2 FILES muelu.xml)
 plinthos_example(stratimikos NEEDS Stratimikos RANKS 1 2
                  FILES stratimikos_solver.xml stratimikos_preconditioner.xml)
+plinthos_example(blocked_stokes NEEDS Stratimikos RANKS 1 3 FILES blocked_stokes.xml)
+plinthos_example(inside_teko NEEDS Teko RANKS 1 2 FILES inside_teko.xml)
+plinthos_example(reservoir RANKS 1 2 FILES reservoir.xml)
 
 # Linking must be enough for Belos to find the solver, also where the linker drops unused libraries.
 target_link_options(example_belos_factory PRIVATE LINKER:--as-needed)

@@ -1,4 +1,5 @@
-add_library(plinthos_test_support STATIC support/elements.cpp support/main.cpp support/models.cpp
+add_library(plinthos_test_support STATIC support/coupled_models.cpp support/elements.cpp
+                                         support/main.cpp support/models.cpp
                                          support/whitney.cpp)
 target_include_directories(plinthos_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(plinthos_test_support PUBLIC plinthos_core GTest::gtest PRIVATE plinthos_warnings)

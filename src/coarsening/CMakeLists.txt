@@ -3,3 +3,4 @@ plinthos_engine_sources(
   given_transfers.cpp independent_set.cpp interpolation.cpp near_nullspace.cpp pairwise.cpp
   problem.cpp reference_diagonal.cpp schur_approximation.cpp smoothed_prolongator.cpp strength.cpp
   truncation.cpp)
+plinthos_engine_sources(free_field.cpp given_fields.cpp pressure_coarsener.cpp split_system.cpp)

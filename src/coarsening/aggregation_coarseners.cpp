@@ -65,7 +65,10 @@ class Aggregation : public GalerkinCoarsener {
   virtual Nodes weigh_nodes(const Problem& fine) const {
     if (method_.strength == StrengthMeasure::two_way)
       return two_way_nodes(exec_, block_norms(exec_, fine.A));
-    return {fine.A.borrow(), definite_strength(exec_, fine.A, fine.reference, fine.sign)};
+    Matrix A = fine.A.borrow();
+    if (!fine.couplings.empty()) A.values = fine.couplings.borrow();
+    Strength strength = definite_strength(exec_, A, fine.reference, fine.sign);
+    return {std::move(A), std::move(strength)};
   }
 
   virtual int coarse_node_size(const Problem& fine) const {

@@ -2,6 +2,7 @@
 
 #include "coarsening/aggregation_coarseners.hpp"
 #include "coarsening/given_transfers.hpp"
+#include "coarsening/pressure_coarsener.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -13,6 +14,8 @@ std::unique_ptr<Coarsener> make_coarsener(const Exec& exec, const Coarsening& me
       return make_upwind_aggregation(exec, method);
     case CoarseSpace::field_aggregation:
       return make_field_aggregation(exec, method);
+    case CoarseSpace::pressure:
+      return make_pressure_coarsener(exec, method);
     case CoarseSpace::given:
       return make_given_coarsener(exec);
     case CoarseSpace::smoothed_aggregation:

@@ -41,6 +41,13 @@ Census count(const Exec& exec, const Matrix& A, const Array<Kind>& kinds, int fi
   return {counts.at[0], counts.at[1]};
 }
 
+/// A gradient's entry and its negative in the divergence count even where a stiff C dwarfs them.
+PLINTHOS_INLINE double skew_share(double ij, double ji, double ii, double jj) {
+  constexpr double least_of_opposites = 0.01;
+  const double coupling = smaller(skew_coupling(ij, ji, ii, jj), 1e100);
+  return coupling > 0 && are_opposite(ij, ji) ? larger(coupling, least_of_opposites) : coupling;
+}
+
 // Constraints are the fewer side of the skew couplings, so their sums of them are the larger. The
 // score is how far a row's logarithmic sum exceeds its partners'; a few sweeps make it agree with
 // theirs.
@@ -61,9 +68,7 @@ Array<double> skew_scores(const Exec& exec, const Matrix& A, const Array<double>
                const Index j = a.columns[k];
                const Index back = mirror.find(j, i);
                total += share[k] =
-                   back < 0 ? 0
-                            : smaller(skew_coupling(a.values[k], mirror.values[back], d[i], d[j]),
-                                      1e100);
+                   back < 0 ? 0 : skew_share(a.values[k], mirror.values[back], d[i], d[j]);
              }
              sum[i] = total;
              score[i] = log(total + 1e-3);
@@ -98,6 +103,7 @@ Array<Kind> find_kinds(const Exec& exec, const Matrix& A, const MatrixFacts& fac
     return classify(exec, A,
                     [=] PLINTHOS_DEVICE(Index i) -> double { return rarer * d[i] + is_zero(i); });
   }
+  if (facts.zero_diagonals > 0 && facts.is_symmetric) return classify(exec, A, is_zero);
   const Array<double> scores = skew_scores(exec, A, diagonal);
   return classify(exec, A, [=, score = scores.data()] PLINTHOS_DEVICE(Index i) -> double {
     return score[i] - 0.03 + 1e9 * is_zero(i);
@@ -122,6 +128,12 @@ bool align_with_nodes(const Exec& exec, const Matrix& A, int node_size, bool is_
   return true;
 }
 
+Array<Kind> last_field(const Exec& exec, const Matrix& A, const GivenFields& given) {
+  return classify(exec, A,
+                  [field = given.of_unknown.data(), last = given.count - 1] PLINTHOS_DEVICE(
+                      Index i) -> double { return field[i] == last ? 1 : 0; });
+}
+
 Array<Kind> classify_by(const Exec& exec, const Matrix& A, const Array<double>& scores) {
   return classify(exec, A,
                   [score = scores.data()] PLINTHOS_DEVICE(Index i) -> double { return score[i]; });
@@ -129,24 +141,31 @@ Array<Kind> classify_by(const Exec& exec, const Matrix& A, const Array<double>& 
 
 }  // namespace
 
-std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
-                                             const MatrixFacts& facts) {
+std::optional<Fields> find_fields(const Exec& exec, const Matrix& A, int node_size,
+                                  const MatrixFacts& facts, const GivenFields* given) {
   const Phase phase(exec, "constraints");
-  SaddlePoint found{ungroup(exec, A, true), {}};
-  Fields& fields = found.fields;
-  fields.kinds = find_kinds(exec, found.A, facts);
-  if (A.height > 1 &&
-      align_with_nodes(exec, found.A, A.height, facts.zero_diagonals > 0, fields.kinds)) {
-    fields.node_size = A.height;
-  }
+  const bool is_told = given != nullptr && given->count > 1;
+  Fields fields{is_told ? last_field(exec, A, *given) : find_kinds(exec, A, facts)};
+  const bool is_certain = is_told || facts.zero_diagonals > 0;
+  if (node_size > 1 && align_with_nodes(exec, A, node_size, is_certain, fields.kinds))
+    fields.node_size = node_size;
   // Block Jacobi copes with whatever does not fit the nodes, unless their blocks have zeros to
   // divide by.
-  if (fields.node_size != A.height && facts.zero_diagonals == 0) return {};
-  const Census census = count(exec, found.A, fields.kinds);
+  if (fields.node_size != node_size && !is_certain) return {};
+  const Census census = count(exec, A, fields.kinds);
   // A few stray scores, as along a boundary, are no field.
-  const double fewest = facts.zero_diagonals > 0 ? 0 : 0.03 * census.free;
-  if (census.constraints <= fewest || census.constraints > census.free) return {};
-  return found;
+  const double fewest = is_certain ? 0 : 0.03 * census.free;
+  if (census.constraints <= fewest || census.free == 0) return {};
+  if (census.constraints > census.free && !is_told) return {};
+  return fields;
+}
+
+std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
+                                             const MatrixFacts& facts, const GivenFields* given) {
+  Matrix scalars = ungroup(exec, A, true);
+  std::optional<Fields> fields = find_fields(exec, scalars, A.height, facts, given);
+  if (!fields) return {};
+  return SaddlePoint{std::move(scalars), std::move(*fields)};
 }
 
 Fields restrict_fields(const Exec& exec, const Matrix& R, const Fields& fields,

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "coarsening/given_fields.hpp"
 #include "sparse/matrix.hpp"
 #include "sparse/matrix_facts.hpp"
 
@@ -26,9 +27,14 @@ struct SaddlePoint {
   Fields fields;
 };
 
-/// Collective. Nothing, if A shows no constraints.
+/// Collective, for a matrix in scalars that came in nodes of the given size. Nothing, if it shows
+/// no constraints. If fields are given, the last is taken for them.
+std::optional<Fields> find_fields(const Exec& exec, const Matrix& A, int node_size,
+                                  const MatrixFacts& facts, const GivenFields* given);
+
+/// Collective: likewise, for a matrix in blocks.
 std::optional<SaddlePoint> find_saddle_point(const Exec& exec, const Matrix& A,
-                                             const MatrixFacts& facts);
+                                             const MatrixFacts& facts, const GivenFields* given);
 
 /// Collective: the fields of the coarse matrix under a restriction R that mixes none.
 Fields restrict_fields(const Exec& exec, const Matrix& R, const Fields& fields,

@@ -23,6 +23,9 @@ Problem Problem::borrow() const {
   if (fields) copy.fields = fields->borrow();
   copy.given_transfers = given_transfers;
   copy.de_rham = de_rham;
+  copy.given_fields = given_fields;
+  copy.copies = copies;
+  copy.couplings = couplings.borrow();
   return copy;
 }
 

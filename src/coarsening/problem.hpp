@@ -18,6 +18,8 @@ struct GivenTransfers {
   std::shared_ptr<const GivenTransfers> next;
 };
 
+struct SplitSystem;
+
 struct Problem {
   Matrix A;
   Array<double> reference;    ///< see reference_diagonal.hpp
@@ -28,6 +30,13 @@ struct Problem {
   std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars
   std::shared_ptr<const GivenTransfers> given_transfers;
   std::shared_ptr<const DeRham> de_rham;  ///< of edge or face elements
+  std::shared_ptr<const GivenFields> given_fields;
+  /// Left here by preparation, for the first field split to take. See split_system.hpp.
+  mutable std::shared_ptr<SplitSystem> split;
+  /// A scalar matrix may stand for this many copies of itself, whose unknowns are interleaved.
+  int copies = 1;
+  /// If there are any, these values on A's pattern decide the aggregates in the place of A's.
+  Array<double> couplings;
 
   /// A problem of which nothing is known yet.
   static Problem of(const Exec& exec, Matrix A);

@@ -10,8 +10,6 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr double overweight = 1.5;
-
 /// SchurApproximation::diagonal, from the entries of each row that lie in its own field.
 Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind,
                              const double* reference) {
@@ -27,7 +25,7 @@ Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind
              }
              to[i] = sum <= negligible * reference[i]
                          ? 0
-                         : copysign(kind[i] == Kind::fixed ? sum : sum / overweight, own);
+                         : copysign(kind[i] == Kind::fixed ? sum : sum / l1_overweight, own);
            });
   return diagonal;
 }
@@ -98,7 +96,7 @@ Matrix field_prolongator(const Exec& exec, const SchurApproximation& schur, cons
   // The ℓ1 sums overestimate the spectral radius of a typical field by about this much.
   constexpr double slack = 1.3;
   return smooth_prolongator(exec, schur.fields, diagonal_power(exec, schur.diagonal, 1, -1, true),
-                            {std::move(T), {}}, damping * slack / overweight, false);
+                            {std::move(T), {}}, damping * slack / l1_overweight, false);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

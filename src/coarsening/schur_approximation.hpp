@@ -7,6 +7,9 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// The ℓ1 sums of a field's rows are divided by this, to stand for the field.
+constexpr double l1_overweight = 1.5;
+
 struct SchurApproximation {
   Matrix fields;  ///< [F 0; 0 S], and the diagonal of the fixed unknowns
   Matrix upper;   ///< [I −D⁻¹G; 0 I]

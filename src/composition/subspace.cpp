@@ -50,6 +50,7 @@ class SubspacePreconditioner : public Preconditioner {
     traits_ = inner_->traits();
     traits_.levels.insert(traits_.levels.begin(), summarize(problem.A));
     traits_.takes_batches = false;
+    traits_.multiplies = false;
     traits_.borrows_problem = true;
   }
 

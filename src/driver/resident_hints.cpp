@@ -26,6 +26,8 @@ ResidentHints::ResidentHints(Session& session, const System& system)
   session.communicator().collectively([&] {
     input_.modes.values = bring(system.nullspace.values);
     input_.coordinates.values = bring(system.coordinates.values);
+    input_.fields.values = bring(system.fields.values);
+    if (system.schur) bring(*system.schur, *input_.schur);
     if (system.gradient) bring(system.gradient->matrix, input_.gradient->matrix);
     if (system.curl) bring(system.curl->matrix, input_.curl->matrix);
   });

@@ -46,7 +46,7 @@ void check_outputs(const Arguments& arguments) {
     io::OutputFile::check_writable(arguments.value(output));
     if (fs::is_other(arguments.value(output))) continue;
     for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "gradient", "curl",
-                              "xml", "amgx-config", "report", "save-method"}) {
+                              "fields", "schur", "xml", "amgx-config", "report", "save-method"}) {
       if (other != output && arguments.has(other) && !fs::is_other(arguments.value(other)) &&
           file_of(other) == file_of(output.c_str())) {
         throw InputError(text("--", output, " and --", other, " name the same file"));
@@ -85,10 +85,10 @@ io::Triangle triangle_of(const Arguments& arguments) {
 
 io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_size,
                            const Communicator& world) {
-  const io::SystemFiles files{arguments.value("matrix"),      arguments.value("rhs"),
-                              arguments.value("coordinates"), arguments.value("nullspace"),
-                              triangle_of(arguments),         arguments.value("gradient"),
-                              arguments.value("curl")};
+  const io::SystemFiles files{
+      arguments.value("matrix"),    arguments.value("rhs"),    arguments.value("coordinates"),
+      arguments.value("nullspace"), triangle_of(arguments),    arguments.value("gradient"),
+      arguments.value("curl"),      arguments.value("fields"), arguments.value("schur")};
   if (arguments.has("matrix")) {
     return io::read_system(files, block_size, world.rank(), world.size());
   }
@@ -164,6 +164,8 @@ Program program() {
        {"nullspace", "FILE", "near-nullspace vectors, one in each column"},
        {"gradient", "FILE", "edges x vertices, for Maxwell; the coordinates are the vertices'"},
        {"curl", "FILE", "faces x edges, for H(div), together with the gradient"},
+       {"fields", "FILE", "the field of each unknown, from 0; any constraints are the last"},
+       {"schur", "FILE", "about minus the Schur complement, on the last field"},
        {"no-coordinates", "", "withhold a model problem's coordinates"},
        {"xml", "FILE", "a Teuchos parameter list; the options here override it"},
        {"amgx-config", "FILE", "an AMGX configuration, in place of --xml"},

@@ -1,5 +1,8 @@
 #include "io/system_files.hpp"
 
+#include <algorithm>
+
+#include "exec/error.hpp"
 #include "io/amgx_binary.hpp"
 #include "io/matrix_market.hpp"
 #include "io/petsc_binary.hpp"
@@ -54,6 +57,32 @@ void read_derivatives(const SystemFiles& files, RectangleRows rows, int rank, in
   system.gradient = read_rectangle(files.gradient, rows, rank, ranks);
 }
 
+/// A rank's rows of the Schur approximation follow from the fields of all the ranks before it.
+void read_fields(const SystemFiles& files, GlobalIndex total, RowRange own, StoredSystem& system) {
+  if (files.fields.empty()) {
+    if (files.schur.empty()) return;
+    throw InputError(text(files.schur, ": a Schur approximation needs the fields too"));
+  }
+  const RowRange wanted = files.schur.empty() ? own : RowRange{0, total};
+  system.fields = VectorFile(files.fields).read({total, 1, "the fields"}, wanted, system.notes);
+  if (files.schur.empty()) return;
+  HostArray<double>& all = system.fields.values;
+  const double last = all.empty() ? 0 : *std::max_element(all.begin(), all.end());
+  const auto before = [&](GlobalIndex row) {
+    return std::count(all.begin(), all.begin() + row, last);
+  };
+  const RectangleRows rows{
+      before(total),
+      {before(own.begin), before(own.end)},
+      "the Schur approximation needs a row for each unknown of the last field"};
+  HostRectangle schur = read_rectangle(files.schur, rows, 0, 1);
+  if (schur.global_columns != rows.total)
+    throw InputError(text(files.schur, ": the Schur approximation must be square"));
+  system.schur = std::move(schur.matrix);
+  all = HostArray<double>(all.begin() + own.begin, all.begin() + own.end);
+  system.fields.rows = own.size();
+}
+
 void read_companions(const SystemFiles& files, std::optional<VectorFile>& coordinates,
                      int node_size, int rank, int ranks, StoredSystem& system) {
   const HostMatrix& matrix = system.matrix;
@@ -64,6 +93,7 @@ void read_companions(const SystemFiles& files, std::optional<VectorFile>& coordi
     system.rhs = rhs->read({total, 1, "the right-hand side"}, own, system.notes).values;
   if (auto modes = open_if_given(files.nullspace))
     system.nullspace = modes->read({total, most_modes, "the modes"}, own, system.notes);
+  read_fields(files, total, own, system);
   read_derivatives(files, {total, own, {}}, rank, ranks, system);
   if (coordinates && system.gradient) {
     const VectorShape shape{system.gradient->global_columns, 3,

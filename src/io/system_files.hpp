@@ -18,6 +18,8 @@ struct SystemFiles {
   Triangle triangle = Triangle::unknown;
   std::string gradient = {};  ///< with it, the coordinates are the vertices'
   std::string curl = {};
+  std::string fields = {};
+  std::string schur = {};  ///< on the last of the fields
 };
 
 /// The matrix has the file's block size; a scalar one keeps the file's order and duplicates. The

@@ -35,6 +35,10 @@ struct LinearSystem {
   const Matrix* entries = nullptr;  ///< of the caller's A, if it has any: they give the residual
   LinearMap callers_matrix = {};    ///< without entries, where it is not `matrix`
   Preparation preparation = {};
+  /// Those that the current preconditioner gives the squares of the residual, if it has any.
+  std::function<std::optional<const double*>()> weights = {};
+  /// If set, it takes the matrix's place for the vector that the preconditioner has just made.
+  LinearMap image = {};
 };
 
 class Iteration {

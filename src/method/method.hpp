@@ -28,17 +28,22 @@ enum class RelaxationType {
 enum class Diagonal {
   l1,      ///< for a definite matrix
   damped,  ///< for any other
+  plain,   ///< the diagonal blocks as they are
 };
 
 /// Each row's damping keeps the spectrum of Diagonal::damped's D⁻¹A below about this. It leaves a
 /// fifth in hand below the 2 at which a Jacobi step diverges.
 constexpr double damped_spectral_bound = 1.6;
 
+constexpr int most_sweeps = 16;
+
 struct Relaxation {
   RelaxationType type = RelaxationType::chebyshev;
   Diagonal diagonal = Diagonal::l1;
   int sweeps = 2;      ///< or Chebyshev's degree
   double damping = 1;  ///< multiplies every step
+  /// Chebyshev's interval is [lower_end, 1] / damping. With 0 it is the one for a smoother.
+  double lower_end = 0;
 };
 
 /// Restricted additive Schwarz on overlapping patches, each inverted densely.
@@ -55,6 +60,7 @@ enum class CoarseSpace {
   upwind_aggregation,
   field_aggregation,  ///< of a saddle point, with each field smoothed by itself
   given,              ///< the next of the caller's own transfers
+  pressure,           ///< one unknown of each cell of a reservoir, as in CPR
 };
 
 /// How strongly two nodes are connected. See coarsening/strength.hpp.
@@ -76,6 +82,7 @@ struct Coarsening {
   int strong_rounds = 0;
   /// Multiplies the Jacobi step that smooths the prolongator.
   double damping = 1;
+  int pressure = 0;  ///< for CoarseSpace::pressure, its place in a cell
 };
 
 struct Level {
@@ -119,10 +126,36 @@ struct Subspace {
   OptionalMethod inner;
 };
 
-/// SIMPLE for a saddle point [F G; B C], with methods for F and for S = C − B·D⁻¹·G.
+/// See composition/field_split.hpp. The last two bring a Schur complement of their own.
+enum class Factorization { diagonal, upper_triangular, full, simple, bordered };
+
+/// The most constraints of Factorization::bordered, which keeps a vector for each.
+constexpr int largest_border = 64;
+
+/// What stands for the Schur complement C − B·F⁻¹·G. D is F's diagonal, and s that of B·D⁻¹·G.
+enum class SchurForm {
+  mass,       ///< C − weight·diag(s)
+  product,    ///< C − B·D⁻¹·G
+  augmented,  ///< as `mass`, and F becomes F + G·diag(weight·s)⁻¹·B
+  given,      ///< the caller's matrix
+};
+
+/// A block preconditioner for a saddle point [F G; B C].
 struct FieldSplit {
+  Factorization factorization = Factorization::upper_triangular;
+  SchurForm schur = SchurForm::mass;
+  double weight = 1;
   OptionalMethod free_field;
-  OptionalMethod constraints;
+  OptionalMethod constraints;  ///< without it, the Schur complement's diagonal is inverted
+  /// For C − B·D⁻¹·G, in the next two terms. See composition/schur_inverse.hpp.
+  OptionalMethod laplacian;
+  bool has_time_step = false;
+  bool has_convection = false;
+  /// Whether GMRES minimises the residual in units that make both fields' diagonals one.
+  bool weighs_residual = true;
+  /// Whether the upper triangular form also gives GMRES its product, from F's nodes and with G·p
+  /// reused.
+  bool multiplies = false;
 };
 
 /// Hiptmair and Xu's method for edge or face elements. See auxiliary/auxiliary_space.hpp.

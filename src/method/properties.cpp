@@ -26,6 +26,7 @@ void for_each_method(M& method, const Visit& visit) {
   } else if (auto* split = std::get_if<FieldSplit>(&method.kind)) {
     enter(split->free_field);
     enter(split->constraints);
+    enter(split->laplacian);
   } else if (auto* auxiliary = std::get_if<AuxiliarySpace>(&method.kind)) {
     enter(auxiliary->nodal);
   }
@@ -44,6 +45,7 @@ Method with_each_narrow_part(Method method, const Change& change) {
 /// Whether R = Pᵀ, for a matrix that is taken to be definite.
 bool is_symmetric(const Coarsening& coarsening) {
   return coarsening.strength != StrengthMeasure::two_way &&
+         coarsening.space != CoarseSpace::pressure &&
          coarsening.space != CoarseSpace::upwind_aggregation &&
          coarsening.space != CoarseSpace::field_aggregation;
 }
@@ -56,8 +58,8 @@ RelaxationType reversed(RelaxationType type) {
 
 bool are_adjoint(const Relaxation& a, const Relaxation& b) {
   return a.type == reversed(b.type) && a.type != RelaxationType::braess_sarazin &&
-         a.diagonal == b.diagonal && a.diagonal != Diagonal::damped && a.sweeps == b.sweeps &&
-         a.damping == b.damping;
+         a.diagonal == b.diagonal && a.diagonal == Diagonal::l1 && a.lower_end == b.lower_end &&
+         a.sweeps == b.sweeps && a.damping == b.damping;
 }
 
 bool smooths_symmetrically(const Level& level) {
@@ -105,7 +107,6 @@ bool is_symmetric(const Method& method) {
 
 bool needs_constraints(const Method& method) {
   const Overloaded needs_them{
-      [](const FieldSplit&) { return true; },
       [](const Relaxation& part) { return part.type == RelaxationType::braess_sarazin; },
       [](const Subspace& part) { return part.transfer.space == CoarseSpace::field_aggregation; },
       [](const Multigrid& part) {
@@ -138,6 +139,21 @@ Method in_double_precision(Method method) {
   return with_each_narrow_part(std::move(method), [](auto& part) {
     if (part.precision == Precision::automatic) part.precision = Precision::fp64;
   });
+}
+
+bool takes_copies(const Method& method) {
+  const auto is_polynomial = [](const OptionalMethod& smoother) {
+    const auto* relaxation = std::get_if<Relaxation>(&(*smoother).kind);
+    return relaxation != nullptr && (relaxation->type == RelaxationType::chebyshev ||
+                                     relaxation->type == RelaxationType::jacobi);
+  };
+  const auto holds = [&](const Level& level) {
+    return is_polynomial(level.smoother) && !level.post_smoother;
+  };
+  const auto* multigrid = std::get_if<Multigrid>(&method.kind);
+  return multigrid != nullptr &&
+         std::all_of(multigrid->levels.begin(), multigrid->levels.end(), holds) &&
+         (!multigrid->coarsest || std::holds_alternative<Direct>((*multigrid->coarsest).kind));
 }
 
 Method as_fixed_operator(Method method, bool replaces_k_cycles) {
@@ -174,12 +190,20 @@ std::string name_of(const Multigrid& method) {
       return "upwind-smoothed aggregation";
     case CoarseSpace::field_aggregation:
       return "monolithic aggregation";
+    case CoarseSpace::pressure:
+      return "CPR";
     case CoarseSpace::given:
       return "imported hierarchy";
     case CoarseSpace::smoothed_aggregation:
       break;
   }
   return "smoothed aggregation";
+}
+
+std::string name_of(const FieldSplit& method) {
+  if (method.factorization == Factorization::simple) return "SIMPLE";
+  if (method.factorization == Factorization::bordered) return "bordering";
+  return method.schur == SchurForm::augmented ? "augmented Lagrangian" : "field split";
 }
 
 }  // namespace plinthos

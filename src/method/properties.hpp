@@ -29,11 +29,15 @@ bool uses_modes(const Method& method);
 /// With fp64 wherever the precision was automatic.
 Method in_double_precision(Method method);
 
+/// Whether it can work on several copies of one scalar matrix at once.
+bool takes_copies(const Method& method);
+
 /// As a linear operator: with vectors of doubles, and with W-cycles where `replaces_k_cycles`.
 Method as_fixed_operator(Method method, bool replaces_k_cycles);
 
 /// As the report names them.
 std::string name_of(const Relaxation& method);
 std::string name_of(const Multigrid& method);
+std::string name_of(const FieldSplit& method);
 
 }  // namespace plinthos

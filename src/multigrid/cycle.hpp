@@ -8,7 +8,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// On one rank, running it allocates nothing and waits for nothing.
 class Cycle {
  public:
-  /// For vectors with 1 or batch_columns columns. It borrows the levels and the method.
+  /// For vectors with 1, copy_columns or batch_columns columns. It borrows the levels and the
+  /// method.
   Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns);
 
   /// Where the finest level's scaled right-hand side goes.

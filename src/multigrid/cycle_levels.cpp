@@ -1,6 +1,7 @@
 #include "multigrid/cycle_levels.hpp"
 
 #include "method/properties.hpp"
+#include "multigrid/copies.hpp"
 #include "multigrid/nested_method.hpp"
 #include "smoothers/relaxation.hpp"
 
@@ -40,6 +41,7 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
   const Exec& exec = build.exec;
   const auto count = static_cast<int>(hierarchy.levels.size());
   const bool has_double_vectors = method.has_double_vectors || storage == Storage::fp64;
+  const int columns = columns_for(hierarchy.levels.front().problem->copies);
   CycleLevels cycle;
   cycle.has_double_vectors = has_double_vectors;
   cycle.reaches_coarsest = hierarchy.reaches_coarsest;
@@ -62,7 +64,7 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
     } else {
       add_smoothers(build, method.level(l), source, has_double_vectors, level);
       if (l > 0 && method.level(l - 1).cycle == CycleType::k) {
-        level.krylov = std::make_unique<KrylovSteps>(exec, level.size, has_double_vectors,
+        level.krylov = std::make_unique<KrylovSteps>(exec, level.size * columns, has_double_vectors,
                                                      is_symmetric(method));
       }
     }

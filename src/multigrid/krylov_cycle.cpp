@@ -30,7 +30,7 @@ void KrylovSteps::solve_as(const Exec& exec, const PackedMatrix& A, const Cycle&
   cycle(b, iterate);
   V* c1 = iterate.x.as<V>();
   V* v1 = first_image_.view().as<V>();
-  apply(exec, A, c1, v1);
+  apply(exec, A, c1, v1, {}, iterate.columns);
   const V* t1 = is_definite_ ? c1 : v1;
   sum_over_ranks(exec, comm, "K dots", size, dots, [=] PLINTHOS_DEVICE(Size k) {
     const double t = t1[k];
@@ -40,11 +40,11 @@ void KrylovSteps::solve_as(const Exec& exec, const PackedMatrix& A, const Cycle&
     r[k] = b[k] - static_cast<V>(ratio(dots->at[0], dots->at[1])) * v1[k];
   });
 
-  Iterate second{extra_.view(), iterate.spare};
+  Iterate second{extra_.view(), iterate.spare, true, iterate.columns};
   cycle(r, second);
   const V* c2 = second.x.as<V>();
   V* v2 = second.spare.as<V>();
-  apply(exec, A, c2, v2);
+  apply(exec, A, c2, v2, {}, iterate.columns);
   const V* t2 = is_definite_ ? c2 : v2;
   sum_over_ranks(exec, comm, "K dots", size, dots + 1, [=] PLINTHOS_DEVICE(Size k) {
     const double t = t2[k];

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "method/properties.hpp"
+#include "multigrid/copies.hpp"
 #include "multigrid/cycle.hpp"
 #include "multigrid/dense_solver.hpp"
 #include "multigrid/storage_choice.hpp"
@@ -34,6 +35,12 @@ class MultigridPreconditioner : public Preconditioner {
   }
 
   void improve(ConstVector b, Iterate& iterate) override {
+    if (copies_ > 1) {
+      scale_copies(exec_, scaling_.left, gain_, b, copies_, cycle_->input(), copy_columns);
+      scale_copies(exec_, scaling_.right, 1 / gain_, cycle_->run(), copy_columns, iterate.x,
+                   copies_);
+      return;
+    }
     const int columns = iterate.columns;
     Cycle& cycle = columns == 1 ? *cycle_ : *batch_cycle_;
     apply_blocks(exec_, scaling_.left, block_size_, gain_, b, cycle.input(), columns);
@@ -74,7 +81,8 @@ class MultigridPreconditioner : public Preconditioner {
       for (const auto& coarsener : coarseners_) coarsener->save_memory();
     }
     levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
-    cycle_.emplace(exec_, levels_, method_, 1);
+    copies_ = problem.copies;
+    cycle_.emplace(exec_, levels_, method_, columns_for(copies_));
     scaling_ = std::move(hierarchy.levels.front().scaling);
     scaling_.left_inverse = {};
     scaling_.right_inverse = {};
@@ -102,6 +110,7 @@ class MultigridPreconditioner : public Preconditioner {
   Scaling scaling_;  ///< of the finest level
   double gain_ = 1;
   int block_size_ = 1;
+  int copies_ = 1;
   std::optional<Cycle> cycle_;
   std::optional<Cycle> batch_cycle_;
 };

@@ -20,6 +20,7 @@ class NestedMethod : public Preconditioner {
         step_(exec_, r_.size(), has_double_vectors) {
     traits_ = inner_->traits();
     traits_.takes_batches = false;
+    traits_.multiplies = false;
   }
 
   void improve(ConstVector b, Iterate& iterate) override {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
+#include "exec/error.hpp"
 #include "method/properties.hpp"
 #include "policy/auxiliary_method.hpp"
+#include "policy/coupled.hpp"
 #include "policy/customise.hpp"
 #include "policy/presets.hpp"
 
@@ -120,8 +122,13 @@ Attempt monolithic(const Request& request) {
 
 Attempt simple(const Request& request) {
   const Method inner = in_double_precision(request.customised(nonsymmetric_multigrid(), false));
-  return only_if(Condition::constraints, under_gmres({FieldSplit{inner, inner}},
-                                                     {request.long_restart(), simple_stagnation}));
+  FieldSplit method;
+  method.factorization = Factorization::simple;
+  method.free_field = inner;
+  method.constraints = inner;
+  method.weighs_residual = false;
+  return only_if(Condition::constraints,
+                 under_gmres({method}, {request.long_restart(), simple_stagnation}));
 }
 
 Attempt schwarz(const Request& request) {
@@ -157,12 +164,20 @@ std::vector<Attempt> algebraic_attempts(const Request& request) {
   return {quick, patient, monolithic(request), simple(request), schwarz(request)};
 }
 
+/// One for the kind of system that the facts show, if there is such.
+std::optional<Attempt> specialised_attempt(const Request& request) {
+  const auto& [facts, options, role] = request;
+  if (facts.has_gradient) return auxiliary_space(request);
+  if (facts.pressure) return cpr_attempt(facts, options, role);
+  if (split_kind(facts, false) != SplitKind::none) return field_split_attempt(facts, options, role);
+  return {};
+}
+
 std::vector<Attempt> automatic_attempts(const Request& request) {
   std::vector<Attempt> attempts = algebraic_attempts(request);
-  if (request.facts.has_gradient) {
-    const Attempt first = auxiliary_space(request);
-    attempts.insert(attempts.begin(), {first, only_if(Condition::narrow_failure, widened(first))});
-  }
+  if (const std::optional<Attempt> first = specialised_attempt(request))
+    attempts.insert(attempts.begin(),
+                    {*first, only_if(Condition::narrow_failure, widened(*first))});
   return attempts;
 }
 
@@ -179,6 +194,15 @@ std::vector<Attempt> chosen_attempts(const Request& request, const Preconditione
       return {under_best_krylov(facts, {Identity{}})};
     case PreconditionerType::simple:
       return {simple(request)};
+    case PreconditionerType::field_split:
+      if (facts.split) return {field_split_attempt(facts, request.options, request.role)};
+      throw InputError(
+          "a field split needs a saddle point, but the matrix shows no constraints: give the "
+          "fields, or leave the Preconditioner's type at auto");
+    case PreconditionerType::cpr:
+      if (facts.pressure) return {cpr_attempt(facts, request.options, request.role)};
+      throw InputError(
+          "CPR needs several unknowns in each cell: give the block size (number of equations)");
     case PreconditionerType::schwarz:
       return {schwarz(request)};
     case PreconditionerType::auxiliary_space:
@@ -201,6 +225,25 @@ std::vector<Attempt> chosen_attempts(const Request& request, const Preconditione
 }
 
 }  // namespace
+
+Enquiry enquiry_for(const SystemFacts& facts, const PreconditionerOptions& options) {
+  const bool is_free = !sets_method(options) || options.falls_back;
+  const bool has_nodes = facts.block_size > 1;
+  const bool is_symmetric = facts.matrix.is_symmetric;
+  Enquiry enquiry;
+  if (!options.method && options.type == PreconditionerType::field_split) {
+    enquiry.seeks_split = true;
+  } else if (!options.method && options.type == PreconditionerType::cpr) {
+    enquiry.seeks_pressure = has_nodes;
+    enquiry.insists = true;
+  } else if (is_free && !seems_definite(facts) && facts.given_levels == 0 && !facts.has_gradient) {
+    enquiry.seeks_pressure = has_nodes && !is_symmetric;
+    // Flow with a pressure in every node is served better by monolithic aggregation.
+    enquiry.seeks_split =
+        (may_have_constraints(facts) || facts.has_fields) && (!has_nodes || is_symmetric);
+  }
+  return enquiry;
+}
 
 std::vector<Attempt> plan_attempts(const SystemFacts& facts, const PreconditionerOptions& options,
                                    Role role) {
@@ -233,6 +276,8 @@ KrylovOptions trial_options() {
 }
 
 bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
+  // A reservoir's zeros and signs change whenever a phase comes or goes.
+  if (a.pressure || b.pressure) return a.pressure == b.pressure && a.block_size == b.block_size;
   const auto grounds = [](const SystemFacts& facts) {
     const MatrixFacts& matrix = facts.matrix;
     return std::tuple(matrix.is_symmetric, matrix.suits_cg(), seems_definite(facts),
@@ -240,7 +285,7 @@ bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
                       facts.block_size, facts.modes, facts.given_levels, facts.has_gradient);
   };
-  return grounds(a) == grounds(b);
+  return grounds(a) == grounds(b) && get_same_split(a, b);
 }
 
 Attempt with_krylov_options(Attempt attempt, const KrylovOptions& options, bool is_last) {

@@ -9,6 +9,9 @@
 
 namespace plinthos {
 
+/// What else the plan needs to know.
+Enquiry enquiry_for(const SystemFacts& facts, const PreconditionerOptions& options);
+
 /// From the fastest to the sturdiest. A method that the user set is the only one, but for its
 /// precision, unless the options let it fall back.
 std::vector<Attempt> plan_attempts(const SystemFacts& facts, const PreconditionerOptions& options,

@@ -1,6 +1,9 @@
 // What the policy knows of a prepared system.
 #pragma once
 
+#include <optional>
+
+#include "policy/coupled_facts.hpp"
 #include "sparse/matrix_facts.hpp"
 
 namespace plinthos {
@@ -11,6 +14,10 @@ struct SystemFacts {
   int modes = 0;         ///< the near-nullspace vectors that were given, or made from coordinates
   int given_levels = 0;  ///< those that the caller's own transfers coarsen
   bool has_gradient = false;  ///< so that the unknowns are edges or faces
+  bool has_fields = false;    ///< given by the caller
+  /// These two only where an Enquiry sought them, and found them.
+  std::optional<SplitFacts> split;
+  std::optional<int> pressure;  ///< its place in each cell of a reservoir
 };
 
 }  // namespace plinthos

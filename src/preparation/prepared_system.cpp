@@ -8,6 +8,8 @@
 #include "preparation/block_size.hpp"
 #include "preparation/clean_matrix.hpp"
 #include "preparation/de_rham_import.hpp"
+#include "preparation/pressure_search.hpp"
+#include "preparation/split_facts.hpp"
 #include "sparse/regroup.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -79,15 +81,26 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
                                                 : std::move(matrix.examined.diagonal);
   problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
   problem_.is_symmetric = facts.is_symmetric;
+  problem_.given_fields = import_fields(exec_, sorted_, near_nullspace);
+  facts_.has_fields = problem_.given_fields && problem_.given_fields->count > 1;
   problem_.fixed_rows = matrix.fixed.rows.borrow();
   elimination_.emplace(exec_, std::move(matrix.fixed), std::move(matrix.couplings));
   scale_ = std::move(matrix.scale);
 }
 
+void PreparedSystem::enquire(const Enquiry& enquiry) {
+  if (enquiry.seeks_pressure) facts_.pressure = find_pressure(exec_, problem_.A, enquiry.insists);
+  if (facts_.pressure || !enquiry.seeks_split) return;
+  problem_.split = split_into_fields(exec_, problem_, facts_.matrix);
+  has_sought_constraints_ = !problem_.split;
+  if (problem_.split) facts_.split = examine_split(exec_, *problem_.split);
+}
+
 const Problem* PreparedSystem::saddle_point() {
   if (!has_sought_constraints_) {
     saddle_point_.reset();
-    if (std::optional<SaddlePoint> found = find_saddle_point(exec_, problem_.A, facts_.matrix)) {
+    if (std::optional<SaddlePoint> found =
+            find_saddle_point(exec_, problem_.A, facts_.matrix, problem_.given_fields.get())) {
       saddle_point_ = Problem::of(exec_, std::move(found->A));
       saddle_point_->fields = std::move(found->fields);
     }

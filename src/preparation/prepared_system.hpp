@@ -24,6 +24,9 @@ class PreparedSystem {
 
   const SystemFacts& facts() const { return facts_; }
 
+  /// Adds to the facts.
+  void enquire(const Enquiry& enquiry);
+
   /// With sorted and merged rows, in the blocks of the nodes.
   const Problem& problem() const { return problem_; }
 

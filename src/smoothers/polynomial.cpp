@@ -10,9 +10,10 @@ namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// The weights that make the steps a Chebyshev polynomial on the upper part of [0, 1].
-std::vector<double> chebyshev_weights(int degree) {
-  // The interval's lower end is a fit to the one that minimises the V-cycle's bound.
-  const double low = 1 / (1 + 2 * std::pow(degree, 1.4));
+std::vector<double> chebyshev_weights(const Relaxation& method) {
+  const int degree = method.sweeps;
+  // A smoother's lower end is a fit to the one that minimises the V-cycle's bound.
+  const double low = method.lower_end > 0 ? method.lower_end : 1 / (1 + 2 * std::pow(degree, 1.4));
   std::vector<double> weights;
   for (int step = 0; step < degree; ++step) {
     // Large and small roots alternate, so that no partial product amplifies rounding errors.
@@ -28,7 +29,7 @@ class Polynomial : public Preconditioner {
       : exec_(exec),
         A_(system.A),
         size_(system.problem.A.scalar_rows()),
-        weights_(method.type == RelaxationType::chebyshev ? chebyshev_weights(method.sweeps)
+        weights_(method.type == RelaxationType::chebyshev ? chebyshev_weights(method)
                                                           : std::vector<double>(method.sweeps, 1)) {
     for (double& weight : weights_) weight *= method.damping;
     traits_.name = name_of(method);

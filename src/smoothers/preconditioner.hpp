@@ -43,6 +43,7 @@ struct Traits {
   Storage storage = Storage::fp64;   ///< the narrowest that it uses
   std::vector<LevelSummary> levels;  ///< empty for a smoother
   bool takes_batches = false;
+  bool multiplies = false;       ///< see multiply_solution
   bool borrows_problem = false;  ///< if not, it can serve on when its problem has gone
 };
 
@@ -71,6 +72,12 @@ class Preconditioner {
 
   /// Makes room for batches, if it takes them, or gives that room back.
   virtual void reserve_batches(bool /*is_needed*/) {}
+
+  /// If its traits say so: w = A·z for the z of the last solve, at less than the cost of a product.
+  virtual void multiply_solution(const double* /*z*/, double* /*w*/) {}
+
+  /// With these, GMRES should minimise Σ weight_i·r_i², whatever it stops on.
+  virtual std::optional<const double*> residual_weights() const { return {}; }
 
   const Traits& traits() const { return traits_; }
 

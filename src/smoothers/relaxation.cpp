@@ -10,6 +10,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 Scaling scaling_for(const Exec& exec, const Relaxation& method, const Problem& problem) {
   if (method.type == RelaxationType::braess_sarazin)
     return root_scaling(exec, problem.schur_approximation(exec).diagonal, 1);
+  if (method.diagonal == Diagonal::plain) return plain_scaling(exec, problem.A);
   if (method.diagonal == Diagonal::damped)
     return jacobi_scaling(exec, problem.A, problem.reference);
   return definite_scaling(exec, problem.A, problem.reference, problem.sign);

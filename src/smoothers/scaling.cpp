@@ -185,6 +185,16 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& r
   return s;
 }
 
+Scaling plain_scaling(const Exec& exec, const Matrix& A) {
+  Array<double> diagonal = diagonal_blocks(exec, A);
+  if (A.height == 1) return root_scaling(exec, diagonal, 1);
+  Array<double> inverses = invert_blocks(exec, diagonal, A.height);
+  Scaling s{std::move(inverses), identity_blocks(exec, A.rows, A.height), std::move(diagonal), {}};
+  s.right_inverse = s.right.borrow();
+  s.is_balanced = false;  // as far as is known
+  return s;
+}
+
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size) {
   return {diagonal_power(exec, magnitudes, block_size, -0.5, true),
           diagonal_power(exec, magnitudes, block_size, -0.5),

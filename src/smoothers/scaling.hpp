@@ -17,6 +17,9 @@ Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>&
 /// Block Jacobi from the left, damped in each row as far as it lacks diagonal dominance.
 Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference);
 
+/// Jacobi or block Jacobi, undamped.
+Scaling plain_scaling(const Exec& exec, const Matrix& A);
+
 /// By the inverse square root of one number for each unknown, on both sides. The left takes its
 /// sign.
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size);

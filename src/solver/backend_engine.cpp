@@ -6,6 +6,7 @@
 #include "comm/environment.hpp"
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
+#include "policy/plan.hpp"
 #include "preparation/curl_curl_probe.hpp"
 #include "solver/backends.hpp"
 #include "solver/solve_call.hpp"
@@ -108,6 +109,7 @@ class BackendEngine : public Engine {
         exec_->reset_peak();
         auto system = std::make_unique<PreparedSystem>(*exec_, matrix().as_given(),
                                                        options.block_size, near_nullspace);
+        system->enquire(enquiry_for(system->facts(), options));
         if (old && old->can_update(*system, options, role)) {
           old->update(std::move(system), options.reuse);
           solver_ = std::move(old);

@@ -6,11 +6,11 @@
 
 #include "exec/error.hpp"
 #include "method/method.hpp"
+#include "sparse/input.hpp"
 
 namespace plinthos {
 namespace {
 
-constexpr int most_sweeps = 16;
 constexpr int most_levels = 100;
 constexpr int most_rounds = 16;
 constexpr int deepest_nesting = 8;
@@ -36,9 +36,11 @@ void members(Visitor& visit, Relaxation& method) {
   visit.choice("relaxation", method.type,
                {"Chebyshev", "Jacobi", "forward Gauss-Seidel", "backward Gauss-Seidel",
                 "symmetric Gauss-Seidel", "DILU", "Braess-Sarazin"});
-  visit.choice("diagonal", method.diagonal, {"l1", "damped"});
+  visit.choice("diagonal", method.diagonal, {"l1", "damped", "plain"});
   visit.number("sweeps", method.sweeps, 0, most_sweeps);
   visit.number("damping", method.damping, 0.0, 2.0);
+  if (method.type == RelaxationType::chebyshev)
+    visit.number("lower end", method.lower_end, 0.0, 1.0);
 }
 
 template <class Visitor>
@@ -50,7 +52,9 @@ template <class Visitor>
 void members(Visitor& visit, Coarsening& method) {
   visit.choice("space", method.space,
                {"smoothed aggregation", "plain aggregation", "upwind aggregation",
-                "field aggregation", "given"});
+                "field aggregation", "given", "pressure"});
+  if (method.space == CoarseSpace::pressure)
+    return visit.number("pressure", method.pressure, 0, largest_block_size - 1);
   visit.choice("strength", method.strength, {"definite", "two-way"});
   visit.number("threshold", method.threshold, 0.0, any_number);
   visit.number("matchings", method.matchings, 0, most_rounds);
@@ -94,8 +98,17 @@ void members(Visitor& visit, Subspace& method) {
 
 template <class Visitor>
 void members(Visitor& visit, FieldSplit& method) {
+  visit.choice("factorization", method.factorization,
+               {"diagonal", "upper triangular", "full", "SIMPLE", "bordered"});
+  visit.choice("Schur complement", method.schur, {"mass", "product", "augmented", "given"});
+  visit.number("weight", method.weight, 0.0, any_number);
+  visit.flag("time step", method.has_time_step);
+  visit.flag("convection", method.has_convection);
+  visit.flag("weigh residual", method.weighs_residual);
+  visit.flag("multiply", method.multiplies);
   visit.method("free field", method.free_field, true);
-  visit.method("constraints", method.constraints, true);
+  visit.method("constraints", method.constraints, false);
+  visit.method("Laplacian", method.laplacian, method.has_time_step || method.has_convection);
 }
 
 template <class Visitor>

@@ -109,6 +109,8 @@ std::vector<OptionRow> hierarchy_rows() {
           "Preconditioner/type",
           {{"auto", PreconditionerType::automatic},
            {"AMG", PreconditionerType::multigrid},
+           {"field split", PreconditionerType::field_split},
+           {"CPR", PreconditionerType::cpr},
            {"SIMPLE", PreconditionerType::simple},
            {"Schwarz", PreconditionerType::schwarz},
            {"auxiliary space", PreconditionerType::auxiliary_space},
@@ -258,6 +260,8 @@ All but the label are set from C++.
 | `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
 | `Preconditioner/user data/D0` | `RCP<Tpetra::CrsMatrix>` | The discrete gradient, edges × vertices, of [edge or face elements](maxwell.md). The coordinates are then the vertices'. |
 | `Preconditioner/user data/D1` | `RCP<Tpetra::CrsMatrix>` | The discrete curl, faces × edges, of face elements. |
+| `Preconditioner/user data/Fields` | `RCP<Tpetra::MultiVector>` | One column with [the field](fields.md) of each unknown, from 0. Any constraints are the last field. |
+| `Preconditioner/user data/Schur Approximation` | `RCP<Tpetra::CrsMatrix>` | About minus the Schur complement, with a row for each unknown of the last field. |
 | `Preconditioner/user data/Prolongators`, `Restrictors` | `Array<RCP<const Tpetra::CrsMatrix>>` | The transfers of [an imported hierarchy](muelu.md#importing-a-hierarchy), from the finest level down. A missing restrictor is the transpose. They override both. |
 
 ## Belos keys without effect

@@ -143,14 +143,20 @@ void Solver::precondition(const double* r, double* z) {
   if (preparation.column_scale != nullptr) multiply_entries(exec_, *preparation.column_scale, z, z);
 }
 
+bool Solver::has_own_product() const {
+  return preconditioner_->traits().multiplies && reused() != Reuse::full;
+}
+
 LinearSystem Solver::linear_system(int columns) {
   const Matrix& A = system_->problem().A;
   if (!packed_) {
     const Phase phase(exec_, "packing");
     // The same matrix without its zeros is quicker, where the preconditioner has needed that.
     const bool is_lean = needs_constraints(method()) && reused() == Reuse::none;
+    StorageOptions formats = formats_;
+    if (is_built_ && has_own_product()) formats.owned = StorageFormat::csr;  // which needs no copy
     PackedMatrix packed =
-        pack(exec_, is_lean ? current_problem().A : A, Storage::fp64, {}, formats_);
+        pack(exec_, is_lean ? current_problem().A : A, Storage::fp64, {}, formats);
     A.comm().checkpoint();  // so that all ranks have it, or none
     packed_ = std::move(packed);
   }
@@ -164,6 +170,12 @@ LinearSystem Solver::linear_system(int columns) {
   system.preconditioner = [this, columns](const double* r, double* z) {
     system_->elimination().precondition(*preconditioner_, r, z, columns);
   };
+  system.image = [this, multiply = system.matrix](const double* z, double* w) {
+    if (!has_own_product()) return multiply(z, w);
+    preconditioner_->multiply_solution(z, w);
+    system_->elimination().add_couplings(z, w, 1);
+  };
+  system.weights = [this] { return preconditioner_->residual_weights(); };
   return system;
 }
 

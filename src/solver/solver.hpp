@@ -52,6 +52,7 @@ class Solver {
  private:
   Evidence evidence(std::optional<Status> failure = {});
   const Problem& current_problem();
+  bool has_own_product() const;
   void choose_by_trial();
   void undo_failed_solve();
 

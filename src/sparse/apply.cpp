@@ -18,18 +18,20 @@ struct TypedUpdate {
   const V* v = nullptr;
 };
 
-/// Neighbouring columns of a batch, which one instruction loads.
-template <class V>
-struct alignas(16) Four {
-  V at[4];
+/// Neighbouring columns of a batch. One instruction loads four.
+template <class V, int N>
+struct alignas(N == 4 ? 16 : sizeof(V)) Few {
+  V at[N];
 
-  PLINTHOS_INLINE Four& operator+=(const Four& other) {
+  PLINTHOS_INLINE Few& operator+=(const Few& other) {
     PLINTHOS_UNROLL
-    for (int c = 0; c < 4; ++c) at[c] += other.at[c];
+    for (int c = 0; c < N; ++c) at[c] += other.at[c];
     return *this;
   }
-  friend PLINTHOS_INLINE Four operator*(V factor, const Four& x) {
-    return {{factor * x.at[0], factor * x.at[1], factor * x.at[2], factor * x.at[3]}};
+  friend PLINTHOS_INLINE Few operator*(V factor, Few x) {
+    PLINTHOS_UNROLL
+    for (V& item : x.at) item *= factor;
+    return x;
   }
 };
 
@@ -38,9 +40,11 @@ PLINTHOS_INLINE V sum_of(const Group& group, V mine) {
   return group.sum(mine);
 }
 
-template <class V>
-PLINTHOS_INLINE Four<V> sum_of(const Group& group, const Four<V>& x) {
-  return {{group.sum(x.at[0]), group.sum(x.at[1]), group.sum(x.at[2]), group.sum(x.at[3])}};
+template <class V, int N>
+PLINTHOS_INLINE Few<V, N> sum_of(const Group& group, Few<V, N> x) {
+  PLINTHOS_UNROLL
+  for (V& item : x.at) item = group.sum(item);
+  return x;
 }
 
 /// The vectors have K items of type X for each unknown. A group takes one of them, for one block
@@ -190,7 +194,7 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
                                               update};
   // Its padding multiplies a real entry of x by zero, which is exact only in a cycle's finite
   // vectors.
-  if constexpr (!is_gpu && H * W * K == 1 && std::is_same_v<S, float>) {
+  if constexpr (!is_gpu && H * W == 1 && std::is_same_v<X, V> && std::is_same_v<S, float>) {
     if (part.is_sliced && part.rows.empty()) {
       return for_each(exec, "product", divide_up(part.row_count, Layout::slice_lanes),
                       [=, rows = part.row_count](Index slice) { product.run_slice(slice, rows); });
@@ -205,10 +209,18 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
   with_storage_type(A.storage, [&](auto value) {
     using S = decltype(value);
     if constexpr (sizeof(S) <= sizeof(V)) {
+      if constexpr (std::is_same_v<S, double>) {
+        if (columns == 2)
+          return run<S, Few<V, 2>, 1>(exec, part, Extent<1>{1}, Extent<1>{1}, x, y, update);
+        if (columns == 3)
+          return run<S, Few<V, 3>, 1>(exec, part, Extent<1>{1}, Extent<1>{1}, x, y, update);
+      }
+      if (columns == copy_columns)
+        return run<S, Few<V, 4>, 1>(exec, part, Extent<1>{1}, Extent<1>{1}, x, y, update);
       with_shape(
           [&](auto height, auto width) {
             if (columns == 1) return run<S, V, 1>(exec, part, height, width, x, y, update);
-            run<S, Four<V>, batch_columns / 4>(exec, part, height, width, x, y, update);
+            run<S, Few<V, 4>, batch_columns / 4>(exec, part, height, width, x, y, update);
           },
           BlockShapes{}, A.height, A.width);
     } else {

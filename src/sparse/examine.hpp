@@ -12,6 +12,11 @@ constexpr double skew_coupling(double ij, double ji, double ii, double jj) {
   return larger(-ratio(ij, ii) * ratio(ji, jj), 0.0);
 }
 
+/// Whether each is the other's negative, to within the rounding of an assembly in single precision.
+constexpr bool are_opposite(double a, double b) {
+  return square(a + b) < square(1e-6 * a);
+}
+
 /// A diagonal is dominant if the rest of its row sums to at most this share of it. Eliminating such
 /// a row changes the others by too little for a preconditioner to notice.
 constexpr double dominated_share = 1e-2;

@@ -38,6 +38,8 @@ NearNullspaceInput System::near_nullspace() const {
   NearNullspaceInput input{nullspace.input(), coordinates.input()};
   if (gradient) input.gradient = gradient->input();
   if (curl) input.curl = curl->input();
+  input.fields = fields.input();
+  if (schur) input.schur = schur->input();
   return input;
 }
 

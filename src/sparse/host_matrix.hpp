@@ -87,6 +87,8 @@ struct System {
   HostColumns nullspace;    ///< a row for each unknown
   std::optional<HostRectangle> gradient = {};
   std::optional<HostRectangle> curl = {};
+  HostColumns fields = {};  ///< a row for each unknown
+  std::optional<HostMatrix> schur = {};
 
   /// It borrows from this system.
   NearNullspaceInput near_nullspace() const;

@@ -117,7 +117,8 @@ struct Update {
 
 /// Collective, for the solve phase. y may be x only if no row reads another that it writes. All
 /// vectors have entries of one type, at least as wide as the storage. They have one column, or else
-/// batch_columns, for which the halo must have room.
+/// batch_columns or, for scalars, copy_columns (or fewer, in fp64), for which the halo must have
+/// room.
 void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Update update = {},
            int columns = 1);
 

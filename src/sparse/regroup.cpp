@@ -1,7 +1,10 @@
 #include "sparse/regroup.hpp"
 
+#include <optional>
+
 #include "exec/primitives.hpp"
 #include "sparse/pattern.hpp"
+#include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -40,6 +43,60 @@ Csr joined_rows(const Exec& exec, const Csr& A, int factor) {
   return joined;
 }
 
+/// Returns whether the rows were as `regroup_full_blocks` needs them.
+template <int B>
+bool copy_full_blocks(const Exec& exec, const Matrix& A, const Csr& Q, Extent<B> size, Csr& G) {
+  Array<Index> has_misfit = zeros<Index>(exec, 1);
+  for_each_lane(exec, "regroup full blocks", G.rows, lanes_for(G.mean_length() * G.area(), 4),
+                [=, a = A.view(), global = A.halo->numbering(), group_of = Q.columns.data(),
+                 misfit = has_misfit.data(), offsets = G.offsets.data(), columns = G.columns.data(),
+                 values = G.values.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const int area = size * size;
+                  const Index first = a.begin(i * size);
+                  const Index length = a.length(i * size);
+                  bool fits = first % area == 0 && length % size == 0;
+                  for (int r = 1; r < size; ++r) fits = fits && a.length(i * size + r) == length;
+                  if (group.lane == 0) offsets[i + 1] = a.end(i * size + size - 1) / area;
+                  const auto load = [=](Index t) {
+                    const Index left = first + t / area * size;
+                    const Index k = left + t % area / size * length + t % size;
+                    const Index j = a.columns[left];
+                    const bool is_aligned = (j < global.owned ? j % size : global(j) % size) == 0;
+                    const bool is_in_place = a.columns[k] == j + t % size && is_aligned &&
+                                             group_of[a.columns[k]] == group_of[j] &&
+                                             (left == first || a.columns[left - 1] < j);
+                    return pair_of(is_in_place ? group_of[j] : -1, a.values[k]);
+                  };
+                  walk(group, 0, fits ? length * size : 0, load,
+                       [&](Index t, Pair<Index, double> entry) {
+                         fits = fits && entry.first >= 0;
+                         values[Size{first} + t] = entry.second;
+                         if (t % area == 0) columns[(first + t) / area] = entry.first;
+                       });
+                  if (!fits) atomic_max(misfit, 1);
+                });
+  return fetch(exec, has_misfit.data()) == 0;
+}
+
+/// In one pass, if A is of scalars in sorted rows, and every block that it touches is stored whole.
+std::optional<Csr> regroup_full_blocks(const Exec& exec, const Matrix& A, const Csr& Q,
+                                       int factor) {
+  if (factor == 1 || A.height > 1 || A.entries() % (factor * factor) != 0) return {};
+  const Index rows = A.rows / factor;
+  Csr G{rows,
+        Q.column_count,
+        factor,
+        factor,
+        zeros<Index>(exec, Size{rows} + 1),
+        Array<Index>(exec, A.entries() / (factor * factor)),
+        Array<double>(exec, A.entries())};
+  bool fits = false;
+  with_shape([&](auto size) { fits = copy_full_blocks(exec, A, Q, size, G); },
+             std::tuple<Shape<2>, Shape<3>, Shape<4>, Shape<6>>{}, factor);
+  if (!fits) return {};
+  return G;
+}
+
 }  // namespace
 
 Matrix regroup(const Exec& exec, const Matrix& A, int factor) {
@@ -48,6 +105,8 @@ Matrix regroup(const Exec& exec, const Matrix& A, int factor) {
   const Partition partition = A.partition.rescaled(1, factor);
   const auto halo = std::make_shared<Halo>(exec, partition, std::move(ghosts));
   const Csr Q = column_grouping(exec, *A.halo, *halo, factor);
+  if (std::optional<Csr> full = regroup_full_blocks(exec, A, Q, factor))
+    return {std::move(*full), partition, halo};
   Matrix G{product_pattern(exec, joined_rows(exec, A, factor), Q), partition, halo};
   G.height = G.width = factor * A.height;
   G.values = zeros<double>(exec, Size{G.entries()} * G.area());

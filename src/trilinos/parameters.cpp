@@ -24,7 +24,8 @@ constexpr const char* status_tests = "User Status Tests";
 std::vector<std::string> other_paths() {
   std::vector<std::string> paths = ignored_keys();
   paths.insert(paths.end(), {"Output Stream", "Timer Label"});
-  for (const char* name : {"Coordinates", "Nullspace", "Prolongators", "Restrictors", "D0", "D1"}) {
+  for (const char* name : {"Coordinates", "Nullspace", "Prolongators", "Restrictors", "D0", "D1",
+                           "Fields", "Schur Approximation"}) {
     paths.push_back(text("Preconditioner/user data/", name));
   }
   return paths;

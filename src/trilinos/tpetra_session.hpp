@@ -8,6 +8,7 @@
 #include <tuple>
 #include <utility>
 
+#include "Plinthos_BlockedMatrix.hpp"
 #include "exec/stopwatch.hpp"
 #include "session/session.hpp"
 #include "trilinos/configuration.hpp"
@@ -49,6 +50,7 @@ class TpetraSession {
     MatrixView<Map> view;
     comm().collectively([&] { view = view_of<Map>(*A, location()); });
     const double seconds = watch.seconds();
+    blocked_ = dynamic_cast<const Blocked*>(A.get());
     const MatrixSource source{A.get(), view.graph(), view.value_address,
                               [&](bool in_background) { return view.fingerprints(in_background); },
                               [&](Change change) { return load(A, view, change); }};
@@ -62,9 +64,12 @@ class TpetraSession {
 
   void build_preconditioner(const Configuration& configuration, Role role) {
     UserData<Map> data(*configuration.list);
-    if (!comm().any(data.nullspace.is_null()) &&
-        are_same(comm(), *data.nullspace->getMap(), *layout_.domain.callers())) {
-      data.nullspace = Teuchos::rcp(new MultiVector<Map>(layout_.domain.inward(*data.nullspace)));
+    if (blocked_ != nullptr) add_blocks(*blocked_, data);
+    for (RCP<const MultiVector<Map>>* vectors : {&data.nullspace, &data.fields}) {
+      if (!comm().any(vectors->is_null()) &&
+          are_same(comm(), *(*vectors)->getMap(), *layout_.domain.callers())) {
+        *vectors = Teuchos::rcp(new MultiVector<Map>(layout_.domain.inward(**vectors)));
+      }
     }
     const TransferViews<Map> transfers(comm(), layout_.rows(), data, location());
     const DerivativeViews<Map> derivatives(comm(), *layout_.rows(), data, location());
@@ -72,6 +77,12 @@ class TpetraSession {
                              columns_input(data.coordinates, location()), transfers.inputs()};
     input.gradient = derivatives.gradient.input();
     input.curl = derivatives.curl.input();
+    input.fields = columns_input(data.fields, location());
+    const RectangleView<Map> schur(
+        comm(), data.schur, "Schur Approximation",
+        data.schur.is_null() ? *layout_.rows() : *data.schur->getDomainMap(), "its domain map",
+        location());
+    if (schur.input()) input.schur = schur.input()->matrix;
     session_->setup(configuration.settings.preconditioner, input, role,
                     data.coordinates.is_null() ? RowIds() : ids_of(data.coordinates->getMap()));
     print_new_notes(configuration);
@@ -87,6 +98,21 @@ class TpetraSession {
  private:
   /// The ranks, the back end, and whether there is a matrix.
   using Purpose = std::tuple<const void*, Backend, bool>;
+
+  using Blocked = TpetraClass<Plinthos::BlockedMatrix, Map>;
+
+  /// The blocks give the fields, and a near-nullspace may be that of the first block alone.
+  void add_blocks(const Blocked& A, UserData<Map>& data) const {
+    if (comm().any(data.fields.is_null())) data.fields = A.getFields();
+    if (comm().any(data.nullspace.is_null()) ||
+        !are_same(comm(), *data.nullspace->getMap(), *A.getFieldMaps().front())) {
+      return;
+    }
+    const auto whole =
+        Teuchos::rcp(new MultiVector<Map>(A.getRowMap(), data.nullspace->getNumVectors()));
+    Tpetra::deep_copy(*A.viewField(*whole, 0), *data.nullspace);
+    data.nullspace = whole;
+  }
 
   static RowIds ids_of(const RCP<const Map>& map) {
     return [map](Size i) { return map->getGlobalElement(i); };
@@ -118,7 +144,8 @@ class TpetraSession {
   VectorLayout<Map> layout_;
   RCP<const Teuchos::Comm<int>> ranks_;
   Purpose purpose_;
-  std::vector<std::string> notes_;  ///< of the last setup
+  std::vector<std::string> notes_;    ///< of the last setup
+  const Blocked* blocked_ = nullptr;  ///< the matrix of the last `follow`, if it is one
   std::unique_ptr<Session> session_;
 };
 

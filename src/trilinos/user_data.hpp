@@ -22,6 +22,8 @@ struct UserData {
   Matrices restrictors;
   RCP<const CrsMatrix<Map>> gradient;
   RCP<const CrsMatrix<Map>> curl;
+  RCP<const Vectors> fields;
+  RCP<const CrsMatrix<Map>> schur;
 
   UserData() = default;
   explicit UserData(const Teuchos::ParameterList& list) {
@@ -34,6 +36,8 @@ struct UserData {
     restrictors = find_matrices(amg.sublist("user data"), "Restrictors");
     gradient = find_matrix(amg.sublist("user data"), "D0");
     curl = find_matrix(amg.sublist("user data"), "D1");
+    fields = find(amg.sublist("user data"), "Fields");
+    schur = find_matrix(amg.sublist("user data"), "Schur Approximation");
   }
 
  private:

@@ -1,7 +1,9 @@
 // Whole solves under an execution space that scrambles its loops, poisons memory, or runs out of
 // it.
 #include "engine/dense_truth.hpp"
+#include "policy/plan.hpp"
 #include "solver/solver.hpp"
+#include "support/coupled_models.hpp"
 #include "support/whitney.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -22,11 +24,21 @@ std::vector<Case> cases() {
   all[5].options.type = PreconditionerType::simple;
   all[6].options.type = PreconditionerType::schwarz;
   all.insert(all.end(), {{"edges", {}}, {"faces", {}}});
+  all.insert(all.end(),
+             {{"oseen", {}}, {"biot", {}}, {"darcy", {}}, {"contact", {}}, {"two phases", {}}});
   for (Case& each : all) each.options.multigrid.coarse_size = 30;
   return all;
 }
 
 System system_of(const std::string& spec) {
+  test::Physics physics;
+  physics.wind = spec == "oseen" ? 10 : 0;
+  physics.is_solid = spec == "biot";
+  physics.mobility = spec == "biot" ? 1e-2 : 0;
+  if (spec == "oseen" || spec == "biot") return test::taylor_hood(6, physics).with_hints();
+  if (spec == "darcy") return test::darcy(10).with_hints(true);
+  if (spec == "contact") return test::contact(4, false).with_hints();
+  if (spec == "two phases") return test::two_phase(12).share();
   if (spec == "faces") return test::grad_div(test::jittered_cube(4)).share();
   if (spec != "edges") return test::from_gallery(spec);
   const test::Medium half_conducts{[](const gallery::Vector& x) { return x[0] < 0.5 ? 1e4 : 1; }};
@@ -39,6 +51,7 @@ class Stressed : public EngineTest {
                                  const PreconditionerOptions& options, Role role) {
     auto prepared =
         std::make_unique<PreparedSystem>(exec, A, options.block_size, system.near_nullspace());
+    prepared->enquire(enquiry_for(prepared->facts(), options));
     return std::make_unique<Solver>(exec, std::move(prepared), options, StorageOptions{}, role);
   }
 

@@ -39,6 +39,16 @@ foreach(package MueLu Stratimikos)
   endif()
 endforeach()
 
+if(Stratimikos_FOUND)
+  plinthos_test(trilinos_blocked SOURCES blocked.cpp BOTH_BACKENDS RANKS 1 3)
+  target_link_libraries(test_trilinos_blocked PRIVATE trilinos_models ${Stratimikos_LIBRARIES})
+  target_compile_options(test_trilinos_blocked PRIVATE -O0)
+  if(MueLu_FOUND)  # which brings Xpetra
+    target_compile_definitions(test_trilinos_blocked PRIVATE PLINTHOS_WITH_XPETRA)
+    target_link_libraries(test_trilinos_blocked PRIVATE ${MueLu_LIBRARIES})
+  endif()
+endif()
+
 # Optimising Tpetra's headers takes longer than these tests run.
 foreach(target test_parameters trilinos_models test_trilinos test_trilinos_ranks test_trilinos_maps)
   target_compile_options(${target} PRIVATE -O0)

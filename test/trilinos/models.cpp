@@ -144,6 +144,14 @@ RCP<CrsMatrix> crs_matrix(const BlockModel& model, Spread spread) {
   return crs_matrix(model, node_map(model.nodes, spread));
 }
 
+RCP<CrsMatrix> matrix_of(const Model& scalars, Spread spread) {
+  BlockModel model{static_cast<int>(scalars.size), 1, {}};
+  for (const auto& [row, column, value] : scalars.entries) {
+    model.blocks.try_emplace({row, column}, 1).first->second[0] += value;
+  }
+  return crs_matrix(model, spread);
+}
+
 RCP<Tpetra::BlockCrsMatrix<double>> block_matrix(const BlockModel& model, Spread spread) {
   const auto rows = node_map(model.nodes, spread);
   Tpetra::CrsGraph<> graph(rows, std::min(model.nodes, 100));

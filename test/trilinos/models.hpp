@@ -11,6 +11,7 @@
 #include <map>
 #include <vector>
 
+#include "support/models.hpp"
 #include "support/support.hpp"
 
 namespace plinthos::test {
@@ -55,6 +56,7 @@ RCP<const Map> unknown_map(const Map& nodes, int block_size);
 RCP<CrsMatrix> crs_matrix(const BlockModel& model, const RCP<const Map>& rows,
                           RCP<const Map> domain = {}, RCP<const Map> range = {});
 RCP<CrsMatrix> crs_matrix(const BlockModel& model, Spread spread = Spread::contiguous);
+RCP<CrsMatrix> matrix_of(const Model& scalars, Spread spread = Spread::contiguous);
 RCP<Tpetra::BlockCrsMatrix<double>> block_matrix(const BlockModel& model, Spread spread);
 
 /// Changes a diagonal entry on the last rank alone.

@@ -10,14 +10,6 @@ namespace {
 
 using Factory = Belos::SolverFactory<double, MultiVector, Operator>;
 
-RCP<CrsMatrix> matrix_of(const Model& scalars) {
-  BlockModel model{static_cast<int>(scalars.size), 1, {}};
-  for (const auto& [row, column, value] : scalars.entries) {
-    model.blocks.try_emplace({row, column}, 1).first->second[0] += value;
-  }
-  return crs_matrix(model);
-}
-
 /// |u·Mv − v·Mu| over ‖u‖·‖Mv‖, for vectors that have every frequency.
 double asymmetry(const RCP<const CrsMatrix>& A, const ParameterList& list) {
   Amg M(A, parameters()->set("precision", "fp64").setParameters(list));

@@ -1,15 +1,15 @@
-// What the two factories for Thyra share: their parameter list, and the way to Tpetra's matrix.
+// What the two factories for Thyra share: their parameter list, and the operators they take.
 #pragma once
 
 #include <Teuchos_ParameterList.hpp>
 #include <Teuchos_VerboseObjectParameterListHelpers.hpp>
 #include <Thyra_LinearOpSourceBase.hpp>
-#include <Thyra_TpetraThyraWrappers.hpp>
 #include <Tpetra_CrsMatrix.hpp>
 
 #include <utility>
 
 #include "Plinthos_Details.hpp"
+#include "Plinthos_ThyraMatrix.hpp"
 
 namespace Plinthos::Details {
 
@@ -17,10 +17,10 @@ namespace Plinthos::Details {
 template <class Base, class Scalar, class LO, class GO, class Node>
 class ThyraFactory : public Base {
  public:
-  using row_matrix_type = Tpetra::RowMatrix<Scalar, LO, GO, Node>;
+  using matrix_type = ThyraMatrix<Scalar, LO, GO, Node>;
 
   bool isCompatible(const Thyra::LinearOpSourceBase<Scalar>& source) const override {
-    return !find_matrix(source.getOp().get()).is_null();
+    return matrix_type::takes(*source.getOp());
   }
 
   /// Stratimikos leaves the validation of a type's sublist to its factory.
@@ -49,13 +49,6 @@ class ThyraFactory : public Base {
   }
 
  protected:
-  static Teuchos::RCP<const row_matrix_type> matrix_of(
-      const Thyra::LinearOpSourceBase<Scalar>& source) {
-    if (const auto matrix = find_matrix(source.getOp().get()); !matrix.is_null()) return matrix;
-    refuse("Plinthos needs a Thyra::TpetraLinearOp that holds a Tpetra::RowMatrix, but was given " +
-           source.getOp()->description());
-  }
-
   /// With `fills_in`, every key, so that nothing lingers of the list that an object had before.
   Teuchos::ParameterList parameters(bool fills_in) const {
     if (!fills_in) return parameters_;
@@ -77,16 +70,11 @@ class ThyraFactory : public Base {
       if (entry.isType<RCP<thyra_operator>>()) held = Teuchos::getValue<RCP<thyra_operator>>(entry);
       if (entry.isType<RCP<const thyra_operator>>())
         held = Teuchos::getValue<RCP<const thyra_operator>>(entry);
-      const auto matrix = Teuchos::rcp_dynamic_cast<const Tpetra::CrsMatrix<Scalar, LO, GO, Node>>(
-          find_matrix(held.get()));
+      if (held.is_null()) continue;
+      const auto matrix =
+          matrix_type::template held_by<Tpetra::CrsMatrix<Scalar, LO, GO, Node>>(*held);
       if (!matrix.is_null()) entry.setValue(matrix);
     }
-  }
-
-  static Teuchos::RCP<const row_matrix_type> find_matrix(const thyra_operator* op) {
-    const auto* wrapper = dynamic_cast<const Thyra::TpetraLinearOp<Scalar, LO, GO, Node>*>(op);
-    if (wrapper == nullptr) return Teuchos::null;
-    return Teuchos::rcp_dynamic_cast<const row_matrix_type>(wrapper->getConstTpetraOperator());
   }
 
   Teuchos::RCP<Teuchos::ParameterList> given_;

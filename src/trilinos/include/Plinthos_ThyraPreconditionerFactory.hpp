@@ -20,11 +20,13 @@ class ThyraPreconditionerFactory
  public:
   using source_type = Thyra::LinearOpSourceBase<Scalar>;
   using amg_type = AmgPreconditioner<Scalar, LO, GO, Node>;
+  using matrix_type = Details::ThyraMatrix<Scalar, LO, GO, Node>;
 
   /// What createPrec() makes. Its AmgPreconditioner outlives uninitializePrec().
   struct Preconditioner : Thyra::DefaultPreconditioner<Scalar> {
     Teuchos::RCP<amg_type> amg = Teuchos::rcp(new amg_type(Teuchos::null));
     Teuchos::RCP<const source_type> source;
+    matrix_type matrix;
   };
 
   Teuchos::RCP<Thyra::PreconditionerBase<Scalar>> createPrec() const override {
@@ -35,13 +37,12 @@ class ThyraPreconditionerFactory
                       Thyra::PreconditionerBase<Scalar>* preconditioner,
                       Thyra::ESupportSolveUse /*use*/) const override {
     auto& own = Teuchos::dyn_cast<Preconditioner>(*preconditioner);
-    own.amg->setMatrix(this->matrix_of(*source));
+    own.amg->setMatrix(own.matrix.follow(*source->getOp()));
     own.amg->setParameters(this->parameters(own.amg->getNumInitialize() > 0));
     own.amg->compute();
     own.source = source;
     const auto A = source->getOp();
-    own.initializeUnspecified(Teuchos::RCP<Thyra::LinearOpBase<Scalar>>(
-        Thyra::createLinearOp<Scalar, LO, GO, Node>(own.amg, A->domain(), A->range())));
+    own.initializeUnspecified(own.matrix.inverse_of(*A, own.amg));
     if (this->getVerbLevel() >= Teuchos::VERB_LOW) {
       own.amg->describe(*this->getOStream(), this->getVerbLevel());
     }

@@ -3,13 +3,13 @@
 
 #include <Thyra_LinearOpSourceBase.hpp>
 #include <Thyra_LinearOpWithSolveBase.hpp>
-#include <Thyra_TpetraThyraWrappers.hpp>
 
 #include <sstream>
 #include <string>
 
 #include "Plinthos_Details.hpp"
 #include "Plinthos_SolverManager.hpp"
+#include "Plinthos_ThyraMatrix.hpp"
 
 namespace Plinthos {
 
@@ -21,10 +21,10 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   using source_type = Thyra::LinearOpSourceBase<Scalar>;
   using space_type = Thyra::VectorSpaceBase<Scalar>;
 
-  /// `matrix` is the one in `source`. Keys that `params` leaves out keep their values.
+  /// Keys that `params` leaves out keep their values.
   void initialize(const Teuchos::RCP<const source_type>& source,
-                  const Teuchos::RCP<const typename manager_type::operator_type>& matrix,
                   const Teuchos::ParameterList& params) {
+    const auto matrix = matrix_.follow(*source->getOp());
     manager_.setParameters(Teuchos::parameterList(params));
     own_params_ = Teuchos::null;
     problem_->setOperator(matrix);
@@ -78,7 +78,6 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
   Thyra::SolveStatus<Scalar> solveImpl(
       Thyra::EOpTransp mode, const vectors_type& B, const Teuchos::Ptr<vectors_type>& X,
       const Teuchos::Ptr<const criteria_type> criteria) const override {
-    using Extraction = Thyra::TpetraOperatorVectorExtraction<Scalar, LO, GO, Node>;
     forward();
     if (!solveSupportsNewImpl(mode, criteria)) {
       Details::refuse(
@@ -91,9 +90,12 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     } else if (!own_params_.is_null()) {
       manager_.setParameters(Teuchos::parameterList(*std::exchange(own_params_, Teuchos::null)));
     }
-    problem_->setLHS(Extraction::getTpetraMultiVector(Teuchos::rcpFromPtr(X)));
-    problem_->setRHS(Extraction::getConstTpetraMultiVector(Teuchos::rcpFromRef(B)));
-    const bool converged = manager_.solve() == Belos::Converged;
+    bool converged = false;
+    problem_->setRHS(matrix_.read(B));
+    matrix_.write(*X, [&](const auto& solution) {
+      problem_->setLHS(solution);
+      converged = manager_.solve() == Belos::Converged;
+    });
     problem_->setLHS(Teuchos::null);
     problem_->setRHS(Teuchos::null);
     if (this->getVerbLevel() >= Teuchos::VERB_LOW)
@@ -149,6 +151,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
 
   using problem_type = typename manager_type::problem_type;
   Teuchos::RCP<const source_type> source_;
+  Details::ThyraMatrix<Scalar, LO, GO, Node> matrix_;
   Teuchos::RCP<problem_type> problem_ = Teuchos::rcp(new problem_type);
   mutable manager_type manager_;
   /// The manager's parameters, while a solve's criteria have replaced some of them.

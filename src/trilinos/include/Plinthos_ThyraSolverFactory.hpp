@@ -52,7 +52,7 @@ class ThyraSolverFactory : public Details::ThyraFactory<Thyra::LinearOpWithSolve
  private:
   void initialize(const Teuchos::RCP<const source_type>& source, base_type& solver,
                   const Teuchos::ParameterList& list) const {
-    Teuchos::dyn_cast<solver_type>(solver).initialize(source, this->matrix_of(*source), list);
+    Teuchos::dyn_cast<solver_type>(solver).initialize(source, list);
     solver.setOStream(this->getOStream());
     solver.setVerbLevel(this->getVerbLevel());
   }

@@ -1,0 +1,37 @@
+// A saddle point [F G; B C] taken apart, with each field in a numbering of its own.
+#pragma once
+
+#include "coarsening/problem.hpp"
+#include "sparse/subset.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+
+/// It borrows nothing. Fixed unknowns are coupled to nothing, and are solved apart.
+struct SplitSystem {
+  Subset free;
+  Subset constraints;
+  Array<Index> fixed = {};
+  Array<double> fixed_diagonal = {};
+
+  Problem F = {};
+  Matrix G = {};
+  Matrix B = {};
+  Matrix C = {};
+  Array<double> diagonal = {};           ///< D, F's own; zero for a fixed unknown
+  Array<double> coupling_diagonal = {};  ///< s, that of B·D⁻¹·G
+  int schur_sign = -1;                   ///< that of most of the diagonal of C − B·D⁻¹·G
+  std::optional<Matrix> given_schur = {};
+};
+
+/// Collective. Null, if the matrix shows no constraints.
+std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& problem,
+                                               const MatrixFacts& facts);
+
+/// Collective: the split that preparation left in the problem, or else a new one. Throws an
+/// InputError if the matrix shows no constraints.
+std::shared_ptr<SplitSystem> take_split(const Exec& exec, const Problem& problem);
+
+/// Collective: C − weight·diag(s), which stands for a mass matrix of the constraints.
+Matrix mass_like_schur(const Exec& exec, const SplitSystem& split, double weight);
+
+}  // namespace plinthos::PLINTHOS_BACKEND

@@ -1,0 +1,94 @@
+#include "preparation/pressure_search.hpp"
+
+#include <algorithm>
+
+#include "sparse/block_diagonal.hpp"
+
+namespace plinthos::PLINTHOS_BACKEND {
+namespace {
+
+constexpr Index samples = 256;
+/// A cell with more neighbours, such as a well, is judged by the first of them.
+constexpr int neighbours = 31;
+constexpr int slots = neighbours + 1;
+
+constexpr double least_pressure_score = 0.6;
+constexpr double most_pressure_score = 1.05;
+constexpr double most_other_score = 0.4;
+
+constexpr Index sampled_cell(Index sample, Index cells) {
+  return cells <= samples ? sample : static_cast<Index>(scramble(sample) % cells);
+}
+
+/// For each sampled cell its own diagonal block, and then those of the columns of its row.
+Array<double> diagonals_around(const Exec& exec, const Matrix& A, Index count) {
+  const int area = A.area();
+  Array<double> blocks(exec, Size{count} * slots * area);
+  for_each(exec, "sample diagonals", count * slots,
+           [=, a = A.view(), cells = A.rows, to = blocks.data()] PLINTHOS_DEVICE(Index t) {
+             const Index i = sampled_cell(t / slots, cells);
+             const Index k = a.begin(i) + t % slots - 1;
+             const Index j = t % slots == 0 ? i : k < a.end(i) ? a.columns[k] : cells;
+             const Index entry = j < cells ? a.find(j, j) : -1;
+             for (int e = 0; e < area; ++e)
+               to[Size{t} * area + e] = entry < 0 ? 0 : a.block(entry)[e];
+           });
+  return blocks;
+}
+
+/// The scores of each sampled cell. One at the edge of its rank's part gets none.
+Array<double> sample_scores(const Exec& exec, const Matrix& A, Index count) {
+  const int size = A.height;
+  const Array<double> inverses = invert_blocks(exec, diagonals_around(exec, A, count), size);
+  Array<double> scores(exec, Size{count} * size);
+  for_each_lane(exec, "score pressures", count * size, warp_size,
+                [=, a = A.view(), cells = A.rows, inverse = inverses.data(),
+                 to = scores.data()] PLINTHOS_DEVICE(Index t, Group group) {
+                  const int c = t % size;
+                  const Index i = sampled_cell(t / size, cells);
+                  const auto pull = [=](int slot, Index entry) {
+                    const double* row =
+                        inverse + ((Size{t / size} * slots + slot) * size + c) * size;
+                    double x = 0;
+                    for (int m = 0; m < size; ++m) x += row[m] * a.block(entry)[m * size + c];
+                    return larger(-x, 0.0);
+                  };
+                  const bool is_inside = a.length(i) > 0 && a.columns[a.end(i) - 1] < cells;
+                  const Index length = is_inside ? smaller(a.length(i), neighbours) : 0;
+                  double score = 0;
+                  for (int n = group.lane; n < length; n += group.size) {
+                    const Index k = a.begin(i) + n;
+                    const Index back = a.columns[k] == i ? -1 : a.find(a.columns[k], i);
+                    if (back >= 0) score += sqrt(pull(0, k) * pull(n + 1, back));
+                  }
+                  score = group.sum(score);
+                  if (group.lane == 0) to[t] = score;
+                });
+  return scores;
+}
+
+}  // namespace
+
+std::optional<int> find_pressure(const Exec& exec, const Matrix& A, bool insists) {
+  const Phase phase(exec, "pressure search");
+  const int size = A.height;
+  const std::vector<double> scores =
+      download(exec, sample_scores(exec, A, smaller(samples, A.rows)));
+  std::vector<double> sums(size + 1);  // and the number of cells that have a score
+  for (auto cell = scores.begin(); cell != scores.end(); cell += size) {
+    std::transform(cell, cell + size, sums.begin(), sums.begin(), std::plus<>());
+    sums.back() += *std::max_element(cell, cell + size) > 0 ? 1 : 0;
+  }
+  sums = A.comm().reduce(std::move(sums), Reduction::sum);
+  const double cells = sums.back();
+  sums.pop_back();
+  const auto best = std::max_element(sums.begin(), sums.end());
+  const auto diffusing = std::count_if(sums.begin(), sums.end(),
+                                       [=](double sum) { return sum > most_other_score * cells; });
+  const bool is_clear = diffusing == 1 && *best >= least_pressure_score * cells &&
+                        *best <= most_pressure_score * cells;
+  if (!is_clear && !insists) return {};
+  return static_cast<int>(best - sums.begin());
+}
+
+}  // namespace plinthos::PLINTHOS_BACKEND
