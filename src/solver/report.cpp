@@ -51,7 +51,6 @@ std::ostream& operator<<(std::ostream& out, const SetupReport& report) {
   for (std::size_t l = 0; l < report.levels.size(); ++l) out << level_row(l, report.levels[l]);
   out << text("  operator complexity ", std::fixed, std::setprecision(2),
               report.operator_complexity, ", setup ", milliseconds(report.seconds), '\n');
-  for (const std::string& note : report.notes) out << "  " << note << '\n';
   return out;
 }
 
