@@ -1,5 +1,6 @@
 #include "policy/coupled.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <tuple>
 
@@ -37,9 +38,17 @@ constexpr double ritz_margin = 1.05;
 /// A polynomial stays good while the ends of its interval move by less than this.
 constexpr double spectrum_drift = 1.05;
 
-/// Quadratic elements have many weak couplings, and convection needs more smoothing.
-constexpr double convective_threshold = 0.4;
+/// The velocities of stable elements are quadratic, and have many middling couplings. Without a
+/// near-nullspace the aggregates must stay small.
+constexpr double velocity_threshold = 0.4;
+/// Convection needs more smoothing, and so do coupled components without their rotations.
 constexpr int convective_sweeps = 4;
+constexpr int stabilised_sweeps = 5;
+constexpr int modeless_degree = 3;
+
+/// The pressure needs a smoothed prolongator on the finest level. Below, convection outweighs it.
+/// The step is for damped Jacobi, whose spectrum reaches 1.6.
+constexpr double stabilised_damping = 1 / damped_spectral_bound;
 
 /// A fourth sweep still saves more iterations than it costs.
 constexpr int cpr_sweeps = 4;
@@ -48,7 +57,7 @@ constexpr int cpr_sweeps = 4;
 constexpr int mass_like_restart = 4;
 constexpr int cpr_restart = 8;
 constexpr int usual_restart = 12;
-constexpr int convective_restart = 30;
+constexpr int long_restart = 30;
 
 /// These methods gain a digit in 3 to 12 iterations where they suit.
 constexpr StagnationTest split_stagnation{/*window=*/40, /*least_gain=*/10};
@@ -56,6 +65,10 @@ constexpr StagnationTest cpr_stagnation{/*window=*/24, /*least_gain=*/10};
 
 bool has_nodes(const SplitFacts& split) {
   return split.node_size * split.copies > 1;
+}
+
+bool lacks_rotations(const SplitFacts& split) {
+  return split.node_size > 1 && split.modes == 0;
 }
 
 int chebyshev_degree(const SplitFacts& split) {
@@ -76,21 +89,27 @@ Multigrid chebyshev_alone(const SplitFacts& split) {
   return method;
 }
 
-Multigrid convective_multigrid() {
+Multigrid convective_multigrid(int sweeps) {
   Multigrid method = nonsymmetric_multigrid();
   for (Level& level : method.levels) {
-    level.coarsening.threshold = convective_threshold;
-    std::get<Relaxation>((*level.smoother).kind).sweeps = convective_sweeps;
+    level.coarsening.threshold = velocity_threshold;
+    std::get<Relaxation>((*level.smoother).kind).sweeps = sweeps;
   }
   return method;
 }
 
 Multigrid free_field_multigrid(const SplitFacts& split) {
-  if (split.skewness >= slight_skewness) return convective_multigrid();
+  if (split.skewness >= slight_skewness) return convective_multigrid(convective_sweeps);
   SystemFacts field;
   field.block_size = split.node_size;
   field.modes = split.modes;
-  return definite_multigrid(field);
+  Multigrid method = definite_multigrid(field);
+  if (split.modes == 0) method.levels.front().coarsening.threshold = velocity_threshold;
+  for (Level& level : method.levels) {
+    int& degree = std::get<Relaxation>((*level.smoother).kind).sweeps;
+    if (lacks_rotations(split)) degree = std::max(degree, modeless_degree);
+  }
+  return method;
 }
 
 bool has_time_step(const SplitFacts& split) {
@@ -153,7 +172,7 @@ Attempt field_split_attempt(const SystemFacts& facts, const MultigridOptions& op
     method.schur = SchurForm::given;
     method.constraints = scalar_cycle;
   }
-  if (kind == SplitKind::convective) restart = convective_restart;
+  if (kind == SplitKind::convective || lacks_rotations(split)) restart = long_restart;
   return {{method}, KrylovMethod::gmres, restart, split_stagnation};
 }
 
@@ -170,6 +189,14 @@ Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, R
   method.fp16_limit = 0;
   if (method.coarsest) method.coarsest = Method{Direct{}};
   return {{method}, KrylovMethod::gmres, cpr_restart, cpr_stagnation};
+}
+
+Attempt stabilised_flow_attempt(const MultigridOptions& options, Role role) {
+  Multigrid method = customise(convective_multigrid(stabilised_sweeps), options, 0, role);
+  Coarsening& first = method.levels.front().coarsening;
+  first.space = CoarseSpace::smoothed_aggregation;
+  first.damping *= stabilised_damping;
+  return {{method}, KrylovMethod::gmres, usual_restart, split_stagnation};
 }
 
 bool get_same_split(const SystemFacts& a, const SystemFacts& b) {

@@ -27,6 +27,9 @@ Attempt field_split_attempt(const SystemFacts& facts, const MultigridOptions& op
 /// The facts must hold a pressure.
 Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, Role role);
 
+/// Aggregation of the nodes of velocity and pressure, smoothed on the finest level.
+Attempt stabilised_flow_attempt(const MultigridOptions& options, Role role);
+
 /// Whether two systems get the same field split, or both none.
 bool get_same_split(const SystemFacts& a, const SystemFacts& b);
 

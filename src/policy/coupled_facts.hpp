@@ -21,7 +21,8 @@ struct SplitFacts {
 
   /// Whether D has one sign, and the diagonal of C − B·D⁻¹·G has no zero and mostly one sign.
   bool has_regular_signs = false;
-  double skewness = 0;  ///< Σ|F − Fᵀ| / 2Σ|D|
+  double skewness = 0;             ///< Σ|F − Fᵀ| / 2Σ|D|
+  double constant_eigenvalue = 0;  ///< the Rayleigh quotient of D⁻¹·F for a constant vector
   /// Of D⁻¹·F, from within. They are close only if the least is mass-like and the skewness slight.
   double least_eigenvalue = 0;
   double greatest_eigenvalue = 0;
@@ -37,6 +38,7 @@ struct SplitFacts {
 struct Enquiry {
   bool seeks_pressure = false;
   bool seeks_split = false;  ///< unless it finds a pressure
+  bool seeks_flow = false;   ///< likewise
   bool insists = false;      ///< takes the likeliest pressure, however unlikely
 };
 

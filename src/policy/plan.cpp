@@ -169,6 +169,7 @@ std::optional<Attempt> specialised_attempt(const Request& request) {
   const auto& [facts, options, role] = request;
   if (facts.has_gradient) return auxiliary_space(request);
   if (facts.pressure) return cpr_attempt(facts, options, role);
+  if (facts.is_stabilised_flow) return stabilised_flow_attempt(options, role);
   if (split_kind(facts, false) != SplitKind::none) return field_split_attempt(facts, options, role);
   return {};
 }
@@ -238,6 +239,7 @@ Enquiry enquiry_for(const SystemFacts& facts, const PreconditionerOptions& optio
     enquiry.insists = true;
   } else if (is_free && !seems_definite(facts) && facts.given_levels == 0 && !facts.has_gradient) {
     enquiry.seeks_pressure = has_nodes && !is_symmetric;
+    enquiry.seeks_flow = enquiry.seeks_pressure && !may_have_constraints(facts);
     // Flow with a pressure in every node is served better by monolithic aggregation.
     enquiry.seeks_split =
         (may_have_constraints(facts) || facts.has_fields) && (!has_nodes || is_symmetric);
@@ -283,7 +285,8 @@ bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
     return std::tuple(matrix.is_symmetric, matrix.suits_cg(), seems_definite(facts),
                       matrix.has_skew_couplings, matrix.zero_diagonals, matrix.lone_diagonals,
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
-                      facts.block_size, facts.modes, facts.given_levels, facts.has_gradient);
+                      facts.block_size, facts.modes, facts.given_levels, facts.has_gradient,
+                      facts.is_stabilised_flow);
   };
   return grounds(a) == grounds(b) && get_same_split(a, b);
 }

@@ -15,9 +15,10 @@ struct SystemFacts {
   int given_levels = 0;  ///< those that the caller's own transfers coarsen
   bool has_gradient = false;  ///< so that the unknowns are edges or faces
   bool has_fields = false;    ///< given by the caller
-  /// These two only where an Enquiry sought them, and found them.
+  /// These three only where an Enquiry sought them, and found them.
   std::optional<SplitFacts> split;
   std::optional<int> pressure;  ///< its place in each cell of a reservoir
+  bool is_stabilised_flow = false;
 };
 
 }  // namespace plinthos

@@ -8,6 +8,7 @@
 #include "preparation/block_size.hpp"
 #include "preparation/clean_matrix.hpp"
 #include "preparation/de_rham_import.hpp"
+#include "preparation/flow_search.hpp"
 #include "preparation/pressure_search.hpp"
 #include "preparation/split_facts.hpp"
 #include "sparse/regroup.hpp"
@@ -88,12 +89,14 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
   scale_ = std::move(matrix.scale);
 }
 
-void PreparedSystem::enquire(const Enquiry& enquiry) {
+void PreparedSystem::enquire(const Enquiry& enquiry, const SystemFacts& last) {
   if (enquiry.seeks_pressure) facts_.pressure = find_pressure(exec_, problem_.A, enquiry.insists);
-  if (facts_.pressure || !enquiry.seeks_split) return;
+  if (facts_.pressure) return;
+  if (enquiry.seeks_flow) facts_.is_stabilised_flow = is_stabilised_flow(exec_, problem_.A);
+  if (!enquiry.seeks_split) return;
   problem_.split = split_into_fields(exec_, problem_, facts_.matrix);
   has_sought_constraints_ = !problem_.split;
-  if (problem_.split) facts_.split = examine_split(exec_, *problem_.split);
+  if (problem_.split) facts_.split = examine_split(exec_, *problem_.split, last.split);
 }
 
 const Problem* PreparedSystem::saddle_point() {

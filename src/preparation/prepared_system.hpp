@@ -24,8 +24,8 @@ class PreparedSystem {
 
   const SystemFacts& facts() const { return facts_; }
 
-  /// Adds to the facts.
-  void enquire(const Enquiry& enquiry);
+  /// Adds to the facts. `last` are those of other values on the same pattern.
+  void enquire(const Enquiry& enquiry, const SystemFacts& last = {});
 
   /// With sorted and merged rows, in the blocks of the nodes.
   const Problem& problem() const { return problem_; }

@@ -9,6 +9,9 @@ namespace {
 
 /// Enough to find the ends of a mass matrix's spectrum to a few percent.
 constexpr int lanczos_steps = 8;
+/// A mass matrix's spectrum hardly depends on its coefficient. It is taken to be as before while
+/// the constant vector's quotient moves by less than this share.
+constexpr double same_spectrum = 0.01;
 /// A row whose sum is below this share of its diagonal sums to zero.
 constexpr double zero_sum = 1e-8;
 /// Degenerate elements may give this share of the constraints the wrong sign.
@@ -53,7 +56,7 @@ void sample_free_rows(const Exec& exec, const Problem& F, SplitFacts& facts) {
       exec, A.comm(), "sum samples", samples, [=] PLINTHOS_DEVICE(Size t) { return of_row[t]; });
   facts.massive_share = ratio(total.at[massive], total.at[rows]);
   facts.skewness = ratio(total.at[skew], 2 * total.at[diagonal]);
-  facts.least_eigenvalue = facts.greatest_eigenvalue =
+  facts.least_eigenvalue = facts.greatest_eigenvalue = facts.constant_eigenvalue =
       F.sign * ratio(total.at[sum], total.at[diagonal]);
 }
 
@@ -107,7 +110,8 @@ bool count_constraints(const Exec& exec, const SplitSystem& split, SplitFacts& f
 
 }  // namespace
 
-SplitFacts examine_split(const Exec& exec, const SplitSystem& split) {
+SplitFacts examine_split(const Exec& exec, const SplitSystem& split,
+                         const std::optional<SplitFacts>& last) {
   const Phase phase(exec, "split facts");
   const Problem& F = split.F;
   SplitFacts facts;
@@ -121,6 +125,11 @@ SplitFacts examine_split(const Exec& exec, const SplitSystem& split) {
   sample_free_rows(exec, F, facts);
   if (facts.least_eigenvalue < mass_like_eigenvalue || facts.skewness >= slight_skewness)
     return facts;
+  if (last && std::abs(last->constant_eigenvalue / facts.constant_eigenvalue - 1) < same_spectrum) {
+    facts.least_eigenvalue = last->least_eigenvalue;
+    facts.greatest_eigenvalue = last->greatest_eigenvalue;
+    return facts;
+  }
   const RitzValues ends = lanczos(exec, F.A, F.reference, lanczos_steps);
   facts.least_eigenvalue = F.sign > 0 ? ends.least : -ends.greatest;
   facts.greatest_eigenvalue = F.sign > 0 ? ends.greatest : -ends.least;

@@ -6,7 +6,8 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Collective.
-SplitFacts examine_split(const Exec& exec, const SplitSystem& split);
+/// Collective. `last` are the facts of other values on the same pattern, if there are any.
+SplitFacts examine_split(const Exec& exec, const SplitSystem& split,
+                         const std::optional<SplitFacts>& last);
 
 }  // namespace plinthos::PLINTHOS_BACKEND
