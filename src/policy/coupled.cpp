@@ -46,9 +46,8 @@ constexpr int convective_sweeps = 4;
 constexpr int stabilised_sweeps = 5;
 constexpr int modeless_degree = 3;
 
-/// The pressure needs a smoothed prolongator on the finest level. Below, convection outweighs it.
-/// The step is for damped Jacobi, whose spectrum reaches 1.6.
-constexpr double stabilised_damping = 1 / damped_spectral_bound;
+/// Convection dominates the deep levels of stabilised flow, where full Jacobi steps amplify errors.
+constexpr double deep_damping = 0.8;
 
 /// A fourth sweep still saves more iterations than it costs.
 constexpr int cpr_sweeps = 4;
@@ -192,10 +191,13 @@ Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, R
 }
 
 Attempt stabilised_flow_attempt(const MultigridOptions& options, Role role) {
-  Multigrid method = customise(convective_multigrid(stabilised_sweeps), options, 0, role);
-  Coarsening& first = method.levels.front().coarsening;
-  first.space = CoarseSpace::smoothed_aggregation;
-  first.damping *= stabilised_damping;
+  MultigridOptions smoothed = options;
+  smoothed.coarsening.prolongation = Prolongation::smoothed;
+  Multigrid method = convective_multigrid(stabilised_sweeps);
+  for (Level& level : method.levels)
+    level.coarsening.has_second_pass = &level != &method.levels.front();
+  method = customise(method, smoothed, 0, role);
+  std::get<Relaxation>((*method.levels.back().smoother).kind).damping *= deep_damping;
   return {{method}, KrylovMethod::gmres, usual_restart, split_stagnation};
 }
 

@@ -27,7 +27,7 @@ Attempt field_split_attempt(const SystemFacts& facts, const MultigridOptions& op
 /// The facts must hold a pressure.
 Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, Role role);
 
-/// Aggregation of the nodes of velocity and pressure, smoothed on the finest level.
+/// Smoothed aggregation of the nodes of velocity and pressure.
 Attempt stabilised_flow_attempt(const MultigridOptions& options, Role role);
 
 /// Whether two systems get the same field split, or both none.
