@@ -150,12 +150,11 @@ std::optional<FreeField> with_nodes(const Exec& exec, const Matrix& A,
   if (!nodes) return {};
   Subset unknowns(exec, A.partition, std::move(*nodes));
   if (fit.separates_components && has_copies(exec, A, unknowns, size)) {
-    const Subset first = first_components(exec, A.partition, unknowns, size);
-    return FreeField{std::move(unknowns), submatrix(exec, A, first, first), size};
+    Subset first = first_components(exec, A.partition, unknowns, size);
+    return FreeField{std::move(unknowns), size, std::move(first)};
   }
   if (!fit.fills_blocks) return {};
-  Matrix F = regroup(exec, submatrix(exec, A, unknowns, unknowns), size);
-  return FreeField{std::move(unknowns), std::move(F)};
+  return FreeField{std::move(unknowns), size};
 }
 
 std::optional<FreeField> with_consecutive_nodes(const Exec& exec, const Matrix& A, const Kind* kind,
@@ -172,8 +171,8 @@ std::optional<FreeField> with_consecutive_nodes(const Exec& exec, const Matrix& 
 
 }  // namespace
 
-FreeField extract_free_field(const Exec& exec, const Matrix& A, const Array<Kind>& kinds,
-                             const GivenFields* given) {
+FreeField find_free_field(const Exec& exec, const Matrix& A, const Array<Kind>& kinds,
+                          const GivenFields* given) {
   const Phase phase(exec, "free field");
   const Kind* kind = kinds.data();
   Renumbering free = number_members(exec, A.partition,
@@ -191,9 +190,17 @@ FreeField extract_free_field(const Exec& exec, const Matrix& A, const Array<Kind
         {/*fills_blocks=*/true, /*separates_components=*/given->count - 1 <= copy_columns});
   }
   if (field) return std::move(*field);
-  Subset unknowns(exec, A.partition, std::move(free));
-  Matrix F = submatrix(exec, A, unknowns, unknowns);
-  return {std::move(unknowns), std::move(F)};
+  return {Subset(exec, A.partition, std::move(free))};
+}
+
+bool still_fits(const Exec& exec, const Matrix& A, const FreeField& field) {
+  return field.copies() == 1 || has_copies(exec, A, field.unknowns, field.node_size);
+}
+
+Matrix free_matrix(const Exec& exec, const Matrix& A, const FreeField& field) {
+  if (const auto& first = field.first_components) return submatrix(exec, A, *first, *first);
+  Matrix F = submatrix(exec, A, field.unknowns, field.unknowns);
+  return field.node_size > 1 ? regroup(exec, F, field.node_size) : std::move(F);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

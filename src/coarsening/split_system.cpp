@@ -1,6 +1,5 @@
 #include "coarsening/split_system.hpp"
 
-#include "coarsening/free_field.hpp"
 #include "comm/sums.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/examine.hpp"
@@ -13,10 +12,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// Moves the fixed unknowns' entries out of the whole's diagonal.
-void set_fixed_apart(const Exec& exec, const Kind* kind, Array<double>& diagonal,
-                     SplitSystem& split) {
-  split.fixed = select(exec, static_cast<Index>(diagonal.size()),
-                       [=] PLINTHOS_DEVICE(Index i) { return kind[i] == Kind::fixed; });
+void set_fixed_apart(const Exec& exec, Array<double>& diagonal, SplitSystem& split) {
   split.fixed_diagonal = Array<double>(exec, split.fixed.size());
   for_each(exec, "fixed diagonal", split.fixed.size(),
            [row = split.fixed.data(), all = diagonal.data(),
@@ -80,16 +76,34 @@ Matrix given_schur(const Exec& exec, const Matrix& A, const GivenFields& given, 
   return S;
 }
 
-Subset constraints_of(const Exec& exec, const Matrix& A, const Kind* kind) {
-  return {exec, A.partition, number_members(exec, A.partition, [=] PLINTHOS_DEVICE(Index i) {
-            return kind[i] == Kind::constraint;
-          })};
+std::shared_ptr<SplitLayout> find_layout(const Exec& exec, const Matrix& A,
+                                         const Array<Kind>& kinds, const GivenFields* given) {
+  const Kind* kind = kinds.data();
+  FreeField free = find_free_field(exec, A, kinds, given);
+  Subset constraints(exec, A.partition,
+                     number_members(exec, A.partition, [=] PLINTHOS_DEVICE(Index i) {
+                       return kind[i] == Kind::constraint;
+                     }));
+  Array<Index> fixed =
+      select(exec, A.rows, [=] PLINTHOS_DEVICE(Index i) { return kind[i] == Kind::fixed; });
+  Array<Kind> owned(exec, A.rows);
+  copy_items(exec, owned.data(), kind, A.rows);
+  return std::make_shared<SplitLayout>(
+      SplitLayout{std::move(owned), std::move(free), std::move(constraints), std::move(fixed)});
+}
+
+bool still_holds(const Exec& exec, const Matrix& A, const Kind* kind, const SplitLayout& layout) {
+  const Size changed = find_first(
+      exec, A.rows,
+      [=, old = layout.kinds.data()] PLINTHOS_DEVICE(Size i) { return kind[i] != old[i]; });
+  return !A.comm().any(changed >= 0) && still_fits(exec, A, layout.free);
 }
 
 }  // namespace
 
 std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& problem,
-                                               const MatrixFacts& facts) {
+                                               const MatrixFacts& facts,
+                                               std::shared_ptr<SplitLayout> last) {
   const Phase phase(exec, "split");
   const Matrix A = problem.A.height > 1 ? ungroup(exec, problem.A) : problem.A.borrow();
   const GivenFields* given = problem.given_fields.get();
@@ -98,28 +112,29 @@ std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& 
                                            : find_fields(exec, A, problem.A.height, facts, given);
   if (!fields) return nullptr;
   const Kind* kind = fields->kinds.data();
-  FreeField free = extract_free_field(exec, A, fields->kinds, given);
+  if (last && !still_holds(exec, A, kind, *last)) last.reset();
   auto split = std::make_unique<SplitSystem>(
-      SplitSystem{std::move(free.unknowns), constraints_of(exec, A, kind)});
+      SplitSystem{last ? std::move(last) : find_layout(exec, A, fields->kinds, given)});
+  const FreeField& free = split->layout->free;
   split->G = submatrix(exec, A, split->free, split->constraints);
   split->B = submatrix(exec, A, split->constraints, split->free);
   split->C = submatrix(exec, A, split->constraints, split->constraints);
 
   Array<double> diagonal = diagonal_blocks(exec, A);
-  set_fixed_apart(exec, kind, diagonal, *split);
+  set_fixed_apart(exec, diagonal, *split);
   split->diagonal = split->free.part_of(exec, diagonal);
   split->coupling_diagonal = coupling_diagonal(exec, *split, facts.is_symmetric);
   split->schur_sign = -usual_sign(exec, A.comm(), split->coupling_diagonal);
   if (given != nullptr && given->schur)
     split->given_schur = given_schur(exec, A, *given, kind, split->schur_sign);
 
-  Problem& F = split->F = Problem::of(exec, std::move(free.F));
+  Problem& F = split->F = Problem::of(exec, free_matrix(exec, A, free));
   F.sign = usual_sign(exec, A.comm(), split->diagonal);
   F.is_symmetric = facts.is_symmetric;
-  F.copies = free.copies;
+  F.copies = free.copies();
   if (F.A.height > 1) F.fixed_rows = zeros_of(exec, split->diagonal);
   // Components that are not coupled have only the constants in their near-nullspace.
-  if (const Modes& modes = problem.modes; modes.are_given() && free.copies == 1)
+  if (const Modes& modes = problem.modes; modes.are_given() && F.copies == 1)
     F.modes = {modes.count, split->free.part_of(exec, modes.values, modes.count)};
   return split;
 }

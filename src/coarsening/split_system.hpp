@@ -1,16 +1,25 @@
 // A saddle point [F G; B C] taken apart, with each field in a numbering of its own.
 #pragma once
 
+#include "coarsening/free_field.hpp"
 #include "coarsening/problem.hpp"
-#include "sparse/subset.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+/// Which unknowns go where. New values seldom change that.
+struct SplitLayout {
+  Array<Kind> kinds;  ///< of the owned unknowns
+  FreeField free;
+  Subset constraints;
+  Array<Index> fixed;
+};
+
 /// It borrows nothing. Fixed unknowns are coupled to nothing, and are solved apart.
 struct SplitSystem {
-  Subset free;
-  Subset constraints;
-  Array<Index> fixed = {};
+  std::shared_ptr<SplitLayout> layout;
+  const Subset& free = layout->free.unknowns;
+  const Subset& constraints = layout->constraints;
+  const Array<Index>& fixed = layout->fixed;
   Array<double> fixed_diagonal = {};
 
   Problem F = {};
@@ -23,9 +32,11 @@ struct SplitSystem {
   std::optional<Matrix> given_schur = {};
 };
 
-/// Collective. Null, if the matrix shows no constraints.
+/// Collective. Null, if the matrix shows no constraints. It keeps the layout of other values on the
+/// same pattern, if there is one and it still holds.
 std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& problem,
-                                               const MatrixFacts& facts);
+                                               const MatrixFacts& facts,
+                                               std::shared_ptr<SplitLayout> last = nullptr);
 
 /// Collective: the split that preparation left in the problem, or else a new one. Throws an
 /// InputError if the matrix shows no constraints.

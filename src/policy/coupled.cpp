@@ -193,10 +193,7 @@ Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, R
 Attempt stabilised_flow_attempt(const MultigridOptions& options, Role role) {
   MultigridOptions smoothed = options;
   smoothed.coarsening.prolongation = Prolongation::smoothed;
-  Multigrid method = convective_multigrid(stabilised_sweeps);
-  for (Level& level : method.levels)
-    level.coarsening.has_second_pass = &level != &method.levels.front();
-  method = customise(method, smoothed, 0, role);
+  Multigrid method = customise(convective_multigrid(stabilised_sweeps), smoothed, 0, role);
   std::get<Relaxation>((*method.levels.back().smoother).kind).damping *= deep_damping;
   return {{method}, KrylovMethod::gmres, usual_restart, split_stagnation};
 }

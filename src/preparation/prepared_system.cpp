@@ -89,19 +89,24 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
   scale_ = std::move(matrix.scale);
 }
 
-void PreparedSystem::enquire(const Enquiry& enquiry, const SystemFacts& last) {
+void PreparedSystem::enquire(const Enquiry& enquiry, const PreparedSystem* last) {
   if (enquiry.seeks_pressure) facts_.pressure = find_pressure(exec_, problem_.A, enquiry.insists);
   if (facts_.pressure) return;
   if (enquiry.seeks_flow) facts_.is_stabilised_flow = is_stabilised_flow(exec_, problem_.A);
   if (!enquiry.seeks_split) return;
-  problem_.split = split_into_fields(exec_, problem_, facts_.matrix);
+  problem_.split = split_into_fields(exec_, problem_, facts_.matrix,
+                                     last != nullptr ? last->split_layout_ : nullptr);
   has_sought_constraints_ = !problem_.split;
-  if (problem_.split) facts_.split = examine_split(exec_, *problem_.split, last.split);
+  if (!problem_.split) return;
+  split_layout_ = problem_.split->layout;
+  facts_.split =
+      examine_split(exec_, *problem_.split, last != nullptr ? last->facts_.split : std::nullopt);
 }
 
 const Problem* PreparedSystem::saddle_point() {
   if (!has_sought_constraints_) {
     saddle_point_.reset();
+    problem_.split.reset();  // the policy has passed it over
     if (std::optional<SaddlePoint> found =
             find_saddle_point(exec_, problem_.A, facts_.matrix, problem_.given_fields.get())) {
       saddle_point_ = Problem::of(exec_, std::move(found->A));

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "coarsening/problem.hpp"
+#include "coarsening/split_system.hpp"
 #include "krylov/iteration.hpp"
 #include "policy/system_facts.hpp"
 #include "preparation/elimination.hpp"
@@ -24,8 +24,8 @@ class PreparedSystem {
 
   const SystemFacts& facts() const { return facts_; }
 
-  /// Adds to the facts. `last` are those of other values on the same pattern.
-  void enquire(const Enquiry& enquiry, const SystemFacts& last = {});
+  /// Adds to the facts. `last` may be the system of other values on the same pattern.
+  void enquire(const Enquiry& enquiry, const PreparedSystem* last = nullptr);
 
   /// With sorted and merged rows, in the blocks of the nodes.
   const Problem& problem() const { return problem_; }
@@ -60,6 +60,7 @@ class PreparedSystem {
   bool has_coordinates_ = false;
   bool has_sought_constraints_ = false;
   std::optional<Problem> saddle_point_;
+  std::shared_ptr<SplitLayout> split_layout_;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -109,8 +109,7 @@ class BackendEngine : public Engine {
         exec_->reset_peak();
         auto system = std::make_unique<PreparedSystem>(*exec_, matrix().as_given(),
                                                        options.block_size, near_nullspace);
-        system->enquire(enquiry_for(system->facts(), options),
-                        old ? old->system().facts() : SystemFacts{});
+        system->enquire(enquiry_for(system->facts(), options), old ? &old->system() : nullptr);
         if (old && old->can_update(*system, options, role)) {
           old->update(std::move(system), options.reuse);
           solver_ = std::move(old);

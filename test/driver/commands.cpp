@@ -9,6 +9,7 @@
 
 #include "gallery/gallery.hpp"
 #include "io/scratch.hpp"
+#include "support/coupled_models.hpp"
 #include "support/support.hpp"
 #include "support/whitney.hpp"
 
@@ -155,6 +156,26 @@ TEST_P(Commands, TakeTheGradientAndTheCurlOfFaceElements) {
   expect_exit(1, solve + "--matrix=A.mtx --xml=short.xml --repeat=2");
   expect_printed_once("looks like curl-curl");
   EXPECT_NE(report().at("notes").dump().find("--gradient"), std::string::npos);
+}
+
+TEST_P(Commands, TakeTheFieldsAndASchurApproximation) {
+  const CoupledModel flow = taylor_hood(8);
+  const Model mass = pressure_mass(8);
+  Model fields{flow.size, {}};
+  for (GlobalIndex i = 0; i < flow.size; ++i) fields.add(i, 0, flow.fields[i]);
+  save("A.mtx", coordinate_file(flow, flow.size));
+  save("fields.mtx", coordinate_file(fields, 1));
+  save("S.mtx", coordinate_file(mass, mass.size));
+
+  expect_exit(0, solve + "--matrix=A.mtx --fields=fields.mtx --schur=S.mtx --save-method=m.xml");
+  EXPECT_EQ(report().at("method").get<std::string>(), "field split");
+  EXPECT_NE(contents(path("m.xml")).find("\"given\""), std::string::npos);
+  for (const double product : flow.times(solution())) ASSERT_NEAR(product, 1, 1e-6);
+
+  expect_exit(2, solve + "--matrix=A.mtx --schur=S.mtx");
+  expect_printed_once("needs the fields too");
+  expect_exit(2, solve + "--matrix=A.mtx --fields=fields.mtx --schur=A.mtx");
+  expect_printed_once("a row for each unknown of the last field");
 }
 
 TEST_P(Commands, TheMethodThatRanIsSavedAsAListThatRunsAlike) {
