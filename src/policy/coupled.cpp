@@ -23,8 +23,10 @@ constexpr GlobalIndex most_bordered = 8;
 constexpr double interface_share = 0.25;
 /// An augmented matrix may be this much fuller than F.
 constexpr double most_augmentation_fill = 1;
-/// The penalty is three times as stiff as F: more would slow the cycle, and less the outer method.
-constexpr double augmentation_weight = 1.0 / 3;
+/// The penalty is twice as stiff as F: more would slow the cycle, and less the outer method.
+constexpr double augmentation_weight = 0.5;
+/// It stiffens the coarse levels' interface, which then needs this degree of smoothing.
+constexpr int augmented_coarse_degree = 4;
 
 /// Up to this spread, the diagonal of the Schur complement serves as well as a cycle on it.
 constexpr double diagonal_spread = 1.5;
@@ -97,7 +99,7 @@ Multigrid convective_multigrid(int sweeps) {
   return method;
 }
 
-Multigrid free_field_multigrid(const SplitFacts& split) {
+Multigrid free_field_multigrid(const SplitFacts& split, SplitKind kind) {
   if (split.skewness >= slight_skewness) return convective_multigrid(convective_sweeps);
   SystemFacts field;
   field.block_size = split.node_size;
@@ -107,6 +109,8 @@ Multigrid free_field_multigrid(const SplitFacts& split) {
   for (Level& level : method.levels) {
     int& degree = std::get<Relaxation>((*level.smoother).kind).sweeps;
     if (lacks_rotations(split)) degree = std::max(degree, modeless_degree);
+    if (kind == SplitKind::augmented && &level != &method.levels.front())
+      degree = std::max(degree, augmented_coarse_degree);
   }
   return method;
 }
@@ -140,7 +144,7 @@ Attempt field_split_attempt(const SystemFacts& facts, const MultigridOptions& op
   const SplitKind kind = split_kind(facts, true);
   const Method scalar_cycle{customise(definite_multigrid({}), options, 0, role)};
   FieldSplit method;
-  method.free_field = Method{customise(free_field_multigrid(split), options, 0, role)};
+  method.free_field = Method{customise(free_field_multigrid(split, kind), options, 0, role)};
   method.weight = mass_weight;
   // The user's own Krylov method may need a symmetric operator for a symmetric matrix.
   if (role == Role::fixed_operator && facts.matrix.is_symmetric)

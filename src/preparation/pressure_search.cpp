@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sparse/block_diagonal.hpp"
+#include "sparse/remote_rows.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -23,47 +24,47 @@ constexpr Index sampled_cell(Index sample, Index cells) {
 /// For each sampled cell its own diagonal block, and then those of the columns of its row.
 Array<double> diagonals_around(const Exec& exec, const Matrix& A, Index count) {
   const int area = A.area();
+  const Array<double> owned = diagonal_blocks(exec, A);
+  const Array<double> diagonals = extend(exec, *A.halo, owned, area);
   Array<double> blocks(exec, Size{count} * slots * area);
   for_each(exec, "sample diagonals", count * slots,
-           [=, a = A.view(), cells = A.rows, to = blocks.data()] PLINTHOS_DEVICE(Index t) {
+           [=, a = A.view(), cells = A.rows, d = diagonals.data(),
+            to = blocks.data()] PLINTHOS_DEVICE(Index t) {
              const Index i = sampled_cell(t / slots, cells);
              const Index k = a.begin(i) + t % slots - 1;
-             const Index j = t % slots == 0 ? i : k < a.end(i) ? a.columns[k] : cells;
-             const Index entry = j < cells ? a.find(j, j) : -1;
-             for (int e = 0; e < area; ++e)
-               to[Size{t} * area + e] = entry < 0 ? 0 : a.block(entry)[e];
+             const Index j = t % slots > 0 && k < a.end(i) ? a.columns[k] : i;
+             for (int e = 0; e < area; ++e) to[Size{t} * area + e] = d[Size{j} * area + e];
            });
   return blocks;
 }
 
-/// The scores of each sampled cell. One at the edge of its rank's part gets none.
 Array<double> sample_scores(const Exec& exec, const Matrix& A, Index count) {
   const int size = A.height;
   const Array<double> inverses = invert_blocks(exec, diagonals_around(exec, A, count), size);
+  const Matrix mirrored = with_ghost_rows(exec, A, *A.halo);
   Array<double> scores(exec, Size{count} * size);
-  for_each_lane(exec, "score pressures", count * size, warp_size,
-                [=, a = A.view(), cells = A.rows, inverse = inverses.data(),
-                 to = scores.data()] PLINTHOS_DEVICE(Index t, Group group) {
-                  const int c = t % size;
-                  const Index i = sampled_cell(t / size, cells);
-                  const auto pull = [=](int slot, Index entry) {
-                    const double* row =
-                        inverse + ((Size{t / size} * slots + slot) * size + c) * size;
-                    double x = 0;
-                    for (int m = 0; m < size; ++m) x += row[m] * a.block(entry)[m * size + c];
-                    return larger(-x, 0.0);
-                  };
-                  const bool is_inside = a.length(i) > 0 && a.columns[a.end(i) - 1] < cells;
-                  const Index length = is_inside ? smaller(a.length(i), neighbours) : 0;
-                  double score = 0;
-                  for (int n = group.lane; n < length; n += group.size) {
-                    const Index k = a.begin(i) + n;
-                    const Index back = a.columns[k] == i ? -1 : a.find(a.columns[k], i);
-                    if (back >= 0) score += sqrt(pull(0, k) * pull(n + 1, back));
-                  }
-                  score = group.sum(score);
-                  if (group.lane == 0) to[t] = score;
-                });
+  for_each_lane(
+      exec, "score pressures", count * size, warp_size,
+      [=, a = A.view(), mirror = mirrored.view(), cells = A.rows, inverse = inverses.data(),
+       to = scores.data()] PLINTHOS_DEVICE(Index t, Group group) {
+        const int c = t % size;
+        const Index i = sampled_cell(t / size, cells);
+        const auto pull = [=](int slot, const double* block) {
+          const double* row = inverse + ((Size{t / size} * slots + slot) * size + c) * size;
+          double x = 0;
+          for (int m = 0; m < size; ++m) x += row[m] * block[m * size + c];
+          return larger(-x, 0.0);
+        };
+        const Index length = smaller(a.length(i), neighbours);
+        double score = 0;
+        for (int n = group.lane; n < length; n += group.size) {
+          const Index k = a.begin(i) + n;
+          const Index back = a.columns[k] == i ? -1 : mirror.find(a.columns[k], i);
+          if (back >= 0) score += sqrt(pull(0, a.block(k)) * pull(n + 1, mirror.block(back)));
+        }
+        score = group.sum(score);
+        if (group.lane == 0) to[t] = score;
+      });
   return scores;
 }
 
