@@ -8,10 +8,7 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr Index samples = 256;
-/// A cell with more neighbours, such as a well, is judged by the first of them.
-constexpr int neighbours = 31;
-constexpr int slots = neighbours + 1;
+constexpr Index samples = 96;
 
 constexpr double least_pressure_score = 0.6;
 constexpr double most_pressure_score = 1.05;
@@ -21,9 +18,16 @@ constexpr Index sampled_cell(Index sample, Index cells) {
   return cells <= samples ? sample : static_cast<Index>(scramble(sample) % cells);
 }
 
+/// For a cell itself and the blocks of its row. One with far more than usual, such as a well, is
+/// judged by the first of them.
+int slots_for(const Matrix& A) {
+  return 2 + static_cast<int>(1.5 * A.mean_length());
+}
+
 /// For each sampled cell its own diagonal block, and then those of the columns of its row.
 Array<double> diagonals_around(const Exec& exec, const Matrix& A, Index count) {
   const int area = A.area();
+  const int slots = slots_for(A);
   const Array<double> owned = diagonal_blocks(exec, A);
   const Array<double> diagonals = extend(exec, *A.halo, owned, area);
   Array<double> blocks(exec, Size{count} * slots * area);
@@ -40,6 +44,7 @@ Array<double> diagonals_around(const Exec& exec, const Matrix& A, Index count) {
 
 Array<double> sample_scores(const Exec& exec, const Matrix& A, Index count) {
   const int size = A.height;
+  const int slots = slots_for(A);
   const Array<double> inverses = invert_blocks(exec, diagonals_around(exec, A, count), size);
   const Matrix mirrored = with_ghost_rows(exec, A, *A.halo);
   Array<double> scores(exec, Size{count} * size);
@@ -55,7 +60,7 @@ Array<double> sample_scores(const Exec& exec, const Matrix& A, Index count) {
           for (int m = 0; m < size; ++m) x += row[m] * block[m * size + c];
           return larger(-x, 0.0);
         };
-        const Index length = smaller(a.length(i), neighbours);
+        const Index length = smaller(a.length(i), slots - 1);
         double score = 0;
         for (int n = group.lane; n < length; n += group.size) {
           const Index k = a.begin(i) + n;
