@@ -1,6 +1,7 @@
 #include "preparation/pressure_search.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sparse/block_diagonal.hpp"
 #include "sparse/remote_rows.hpp"
@@ -13,6 +14,9 @@ constexpr Index samples = 96;
 constexpr double least_pressure_score = 0.6;
 constexpr double most_pressure_score = 1.05;
 constexpr double most_other_score = 0.4;
+/// Rough rock or a short time step lowers the pressure's score. Half is enough if the others' are
+/// next to nothing.
+constexpr double negligible_score = 0.05;
 
 constexpr Index sampled_cell(Index sample, Index cells) {
   return cells <= samples ? sample : static_cast<Index>(scramble(sample) % cells);
@@ -89,12 +93,13 @@ std::optional<int> find_pressure(const Exec& exec, const Matrix& A, bool insists
   const double cells = sums.back();
   sums.pop_back();
   const auto best = std::max_element(sums.begin(), sums.end());
-  const auto diffusing = std::count_if(sums.begin(), sums.end(),
-                                       [=](double sum) { return sum > most_other_score * cells; });
-  const bool is_clear = diffusing == 1 && *best >= least_pressure_score * cells &&
-                        *best <= most_pressure_score * cells;
+  const auto place = static_cast<int>(best - sums.begin());
+  const double score = ratio(std::exchange(*best, 0), cells);
+  const double next = ratio(*std::max_element(sums.begin(), sums.end()), cells);
+  const double least = least_pressure_score / (next < negligible_score ? 2 : 1);
+  const bool is_clear = score >= least && score <= most_pressure_score && next < most_other_score;
   if (!is_clear && !insists) return {};
-  return static_cast<int>(best - sums.begin());
+  return place;
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND
