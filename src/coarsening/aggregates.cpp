@@ -74,22 +74,25 @@ void join(const Exec& exec, const Matrix& A, const Strength& strength, double sh
   A.halo->update(exec, roots.data());
 }
 
-Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<GlobalIndex>& roots) {
-  Array<Index> places(exec, Size{A.rows} + 1);
+}  // namespace
+
+Aggregates number_aggregates(const Exec& exec, const Partition& nodes,
+                             const Array<GlobalIndex>& roots) {
+  Array<Index> places(exec, Size{nodes.owned()} + 1);
   Index* place = places.data();
-  for_each(exec, "flag roots", A.rows,
-           [=, root = roots.data(), first = A.partition.first()] PLINTHOS_DEVICE(Index i) {
+  for_each(exec, "flag roots", nodes.owned(),
+           [=, root = roots.data(), first = nodes.first()] PLINTHOS_DEVICE(Index i) {
              place[i] = root[i] == first + i ? 1 : 0;
            });
-  const Partition by_root(A.comm(), counts_to_offsets(exec, places));
+  const Partition by_root(nodes.comm(), counts_to_offsets(exec, places));
 
   // A root's place is its aggregate's number on the root's rank.
-  const Localized near_roots = localize(exec, A.partition, roots);
+  const Localized near_roots = localize(exec, nodes, roots);
   Array<GlobalIndex> root_numbers(exec, near_roots.halo->extended());
   GlobalIndex* root_number = root_numbers.data();
-  for_each(exec, "number roots", A.rows, [=, first = by_root.first()] PLINTHOS_DEVICE(Index i) {
-    root_number[i] = first + place[i];
-  });
+  for_each(
+      exec, "number roots", nodes.owned(),
+      [=, first = by_root.first()] PLINTHOS_DEVICE(Index i) { root_number[i] = first + place[i]; });
   near_roots.halo->update(exec, root_number);
   Array<GlobalIndex> numbers(exec, roots.size());
   for_each(exec, "number nodes", numbers.size(),
@@ -99,8 +102,6 @@ Aggregates number_aggregates(const Exec& exec, const Matrix& A, const Array<Glob
   Localized local = localize(exec, by_root.gathered(least_nodes_per_rank), numbers);
   return {std::move(local.indices), std::move(local.halo)};
 }
-
-}  // namespace
 
 Aggregates aggregate(const Exec& exec, const Matrix& A, const Strength& strength,
                      const Graph& strong, const Coarsening& rules) {
@@ -117,15 +118,17 @@ Aggregates aggregate(const Exec& exec, const Matrix& A, const Strength& strength
                     roots);
   }
   return complete_aggregates(exec, A, strength, std::move(roots), rules.strong_rounds,
-                             joining_rounds);
+                             joining_rounds, rules.joining_share);
 }
 
 Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength& strength,
-                               Array<GlobalIndex> roots, int strong_rounds, int rounds) {
+                               Array<GlobalIndex> roots, int strong_rounds, int rounds,
+                               double least_share) {
   for (int round = -strong_rounds; round < rounds; ++round) {
-    join(exec, A, strength, round < 0 ? tolerant(strong_share) : 0, round + 1 == rounds, roots);
+    join(exec, A, strength, tolerant(round < 0 ? strong_share : least_share), round + 1 == rounds,
+         roots);
   }
-  return number_aggregates(exec, A, roots);
+  return number_aggregates(exec, A.partition, roots);
 }
 
 Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes) {

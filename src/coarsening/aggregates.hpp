@@ -21,9 +21,15 @@ Aggregates aggregate(const Exec& exec, const Matrix& A, const Strength& strength
 
 /// Collective: completes the aggregates whose nodes carry the global number of their root, in an
 /// extended array. Those that carry −1 join them, in the given numbers of rounds along strong and
-/// along any couplings, or else stay alone. Small levels go to fewer ranks.
+/// along any couplings above `least_share` of their strongest, or else stay alone.
 Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength& strength,
-                               Array<GlobalIndex> roots, int strong_rounds, int rounds);
+                               Array<GlobalIndex> roots, int strong_rounds, int rounds,
+                               double least_share = 0);
+
+/// Collective: the aggregates of nodes that carry the global number of their root, or −1. The first
+/// of the roots are those of the partition's own nodes. Small levels go to fewer ranks.
+Aggregates number_aggregates(const Exec& exec, const Partition& nodes,
+                             const Array<GlobalIndex>& roots);
 
 /// Collective: the aggregates of the owned nodes, extended for another halo of them.
 Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes);

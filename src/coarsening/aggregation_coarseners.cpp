@@ -3,7 +3,9 @@
 #include "coarsening/galerkin_coarsener.hpp"
 #include "coarsening/interpolation.hpp"
 #include "coarsening/pairwise.hpp"
+#include "coarsening/reference_diagonal.hpp"
 #include "coarsening/smoothed_prolongator.hpp"
+#include "coarsening/stretched_strength.hpp"
 #include "sparse/fixed_rows.hpp"
 #include "sparse/transpose.hpp"
 
@@ -22,6 +24,16 @@ struct Nodes {
 Nodes two_way_nodes(const Exec& exec, Matrix norms) {
   Strength strength = two_way_strength(exec, norms);
   return {std::move(norms), std::move(strength)};
+}
+
+Nodes stretched_nodes(const Exec& exec, const Problem& fine) {
+  const Phase phase(exec, "strength");
+  const Matrix& A = fine.A;
+  if (A.height == 1 && !fine.modes.are_given())
+    return {A.borrow(), stretched_strength(exec, A, fine.reference, fine.sign)};
+  const Matrix traces = translation_couplings(exec, A, fine.modes);
+  return {A.borrow(),
+          stretched_strength(exec, traces, reference_diagonal(exec, traces), fine.sign)};
 }
 
 Aggregates aggregate_nodes(const Exec& exec, const Nodes& nodes, const Coarsening& method) {
@@ -65,6 +77,7 @@ class Aggregation : public GalerkinCoarsener {
   virtual Nodes weigh_nodes(const Problem& fine) const {
     if (method_.strength == StrengthMeasure::two_way)
       return two_way_nodes(exec_, block_norms(exec_, fine.A));
+    if (method_.strength == StrengthMeasure::stretched) return stretched_nodes(exec_, fine);
     Matrix A = fine.A.borrow();
     if (!fine.couplings.empty()) A.values = fine.couplings.borrow();
     Strength strength = definite_strength(exec_, A, fine.reference, fine.sign);
@@ -106,13 +119,18 @@ class SmoothedAggregation : public Aggregation {
     const bool is_definite = method_.strength != StrengthMeasure::two_way;
     if (is_definite && A.height == 1 && !fine.modes.are_given()) {
       return {filtered_interpolation(exec_, A, fine.sign, nodes.strength, *aggregates_,
-                                     method_.damping)};
+                                     method_.interpolation_share, method_.damping)};
     }
     Tentative tentative = fit_near_nullspace(exec_, A, *aggregates_, fine.modes);
     const Array<double> inverse_diagonal =
         multiply_blocks(exec_, smoother.right, smoother.left, A.height);
-    tentative.T =
-        smooth_prolongator(exec_, A, inverse_diagonal, tentative, method_.damping, is_definite);
+    // Smoothing along the weak directions of stretched elements would fill the coarse levels.
+    const Matrix filtered = method_.strength == StrengthMeasure::stretched
+                                ? filter_keeping_modes(exec_, A, nodes.strength,
+                                                       method_.interpolation_share, fine.modes)
+                                : A.borrow();
+    tentative.T = smooth_prolongator(exec_, A, filtered, inverse_diagonal, tentative,
+                                     method_.damping, is_definite);
     return as_prolongator(std::move(tentative));
   }
 };

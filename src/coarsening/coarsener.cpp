@@ -1,8 +1,10 @@
 #include "coarsening/coarsener.hpp"
 
 #include "coarsening/aggregation_coarseners.hpp"
+#include "coarsening/embedded_space.hpp"
 #include "coarsening/given_transfers.hpp"
 #include "coarsening/pressure_coarsener.hpp"
+#include "coarsening/tied_nodes.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -18,6 +20,10 @@ std::unique_ptr<Coarsener> make_coarsener(const Exec& exec, const Coarsening& me
       return make_pressure_coarsener(exec, method);
     case CoarseSpace::given:
       return make_given_coarsener(exec);
+    case CoarseSpace::embedded:
+      return make_embedded_coarsener(exec);
+    case CoarseSpace::tied:
+      return make_tied_coarsener(exec);
     case CoarseSpace::smoothed_aggregation:
       break;
   }

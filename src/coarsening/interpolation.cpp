@@ -9,8 +9,8 @@ namespace {
 /// A row's own aggregate and three others. More entries widen the coarse stencil for no gain.
 constexpr int widest_row = 4;
 
-/// The share of a row's strongest connection below which interpolation ignores one.
-constexpr double least_definite_share = 0.15;
+/// The share of a row's strongest connection below which upwind interpolation ignores one.
+
 constexpr double least_upwind_share = 0.25;
 
 /// The best weight of the Jacobi step is ⅔ on a line, and rises with the number of neighbours that
@@ -126,11 +126,12 @@ struct FilteredJacobi {
   CsrView a;
   Strength::View strength;
   int sign;
+  double least_share;
   double damping;
 
   PLINTHOS_INLINE float weight(Index i, Index k) const {
     const float w = strength.weights[k];
-    return w * strength.units[i] >= tolerant(least_definite_share) * strength.largest[i] ? w : 0;
+    return w * strength.units[i] >= tolerant(least_share) * strength.largest[i] ? w : 0;
   }
 
   PLINTHOS_INLINE Blend blend(Index i, double sum, double squares) const {
@@ -168,8 +169,9 @@ struct Upwind {
 }  // namespace
 
 Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign, const Strength& strength,
-                              const Aggregates& aggregates, double damping) {
-  return interpolate(exec, A, aggregates, FilteredJacobi{A.view(), strength.view(), sign, damping});
+                              const Aggregates& aggregates, double least_share, double damping) {
+  return interpolate(exec, A, aggregates,
+                     FilteredJacobi{A.view(), strength.view(), sign, least_share, damping});
 }
 
 Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Strength& strength,

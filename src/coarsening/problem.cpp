@@ -22,6 +22,7 @@ Problem Problem::borrow() const {
   copy.fixed_rows = fixed_rows.borrow();
   if (fields) copy.fields = fields->borrow();
   copy.given_transfers = given_transfers;
+  copy.embedded_space = embedded_space;
   copy.de_rham = de_rham;
   copy.given_fields = given_fields;
   copy.copies = copies;

@@ -18,6 +18,12 @@ struct GivenTransfers {
   std::shared_ptr<const GivenTransfers> next;
 };
 
+/// The coarse space that the elements themselves offer. See embedded_space.hpp.
+struct EmbeddedSpace {
+  Matrix P;
+  Modes coarse_modes;
+};
+
 struct SplitSystem;
 
 struct Problem {
@@ -29,6 +35,7 @@ struct Problem {
   Array<Index> fixed_rows;  ///< of a finest level, in scalars; each is alone in its row and column
   std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars
   std::shared_ptr<const GivenTransfers> given_transfers;
+  std::shared_ptr<const EmbeddedSpace> embedded_space;
   std::shared_ptr<const DeRham> de_rham;  ///< of edge or face elements
   std::shared_ptr<const GivenFields> given_fields;
   /// Left here by preparation, for the first field split to take. See split_system.hpp.

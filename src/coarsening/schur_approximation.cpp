@@ -95,8 +95,9 @@ Matrix field_prolongator(const Exec& exec, const SchurApproximation& schur, cons
   if (damping == 0) return T;
   // The ℓ1 sums overestimate the spectral radius of a typical field by about this much.
   constexpr double slack = 1.3;
-  return smooth_prolongator(exec, schur.fields, diagonal_power(exec, schur.diagonal, 1, -1, true),
-                            {std::move(T), {}}, damping * slack / l1_overweight, false);
+  return smooth_prolongator(exec, schur.fields, schur.fields,
+                            diagonal_power(exec, schur.diagonal, 1, -1, true), {std::move(T), {}},
+                            damping * slack / l1_overweight, false);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

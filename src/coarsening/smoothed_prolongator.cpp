@@ -37,10 +37,11 @@ double best_step(const Exec& exec, const Matrix& A, const Array<double>& inverse
 
 }  // namespace
 
-Matrix smooth_prolongator(const Exec& exec, const Matrix& A, const Array<double>& inverse_diagonal,
-                          const Tentative& tentative, double damping, bool is_definite) {
+Matrix smooth_prolongator(const Exec& exec, const Matrix& A, const Matrix& filtered,
+                          const Array<double>& inverse_diagonal, const Tentative& tentative,
+                          double damping, bool is_definite) {
   const Matrix& T = tentative.T;
-  Matrix P = multiply(exec, A, T);
+  Matrix P = multiply(exec, filtered, T);
   const double step = is_definite ? best_step(exec, A, inverse_diagonal, P) : 4.0 / 3;
   scale_rows(exec, inverse_diagonal, -damping * step, P);
   P = truncate(exec, std::move(P), T, tentative.coarse_modes);

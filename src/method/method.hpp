@@ -26,9 +26,10 @@ enum class RelaxationType {
 
 /// The block-diagonal matrix that a relaxation divides by. See smoothers/scaling.hpp.
 enum class Diagonal {
-  l1,      ///< for a definite matrix
-  damped,  ///< for any other
-  plain,   ///< the diagonal blocks as they are
+  l1,        ///< for a definite matrix
+  damped,    ///< for any other
+  plain,     ///< the diagonal blocks as they are
+  spectral,  ///< for a definite matrix: its diagonal blocks, times the spectral radius they leave
 };
 
 /// Each row's damping keeps the spectrum of Diagonal::damped's D⁻¹A below about this. It leaves a
@@ -61,12 +62,15 @@ enum class CoarseSpace {
   field_aggregation,  ///< of a saddle point, with each field smoothed by itself
   given,              ///< the next of the caller's own transfers
   pressure,           ///< one unknown of each cell of a reservoir, as in CPR
+  embedded,           ///< continuous linear elements within quadratic or discontinuous ones
+  tied,               ///< no coarser, but a basis in which stiff springs are diagonal
 };
 
 /// How strongly two nodes are connected. See coarsening/strength.hpp.
 enum class StrengthMeasure {
-  definite,  ///< by their negative entry, or the norm of their block
-  two_way,   ///< by the norms of both of their blocks
+  definite,   ///< by their negative entry, or the norm of their block
+  two_way,    ///< by the norms of both of their blocks
+  stretched,  ///< as `definite`, less what positive entries cancel
 };
 
 struct Coarsening {
@@ -80,6 +84,10 @@ struct Coarsening {
   bool has_second_pass = false;
   /// The rounds in which a leftover node joins along strong connections only.
   int strong_rounds = 0;
+  /// The shares of a node's strongest connection below which it ignores one in the later rounds of
+  /// joining, and in smoothing the prolongator of scalars or of stretched blocks.
+  double joining_share = 0;
+  double interpolation_share = 0.15;
   /// Multiplies the Jacobi step that smooths the prolongator.
   double damping = 1;
   int pressure = 0;  ///< for CoarseSpace::pressure, its place in a cell

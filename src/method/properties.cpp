@@ -58,8 +58,9 @@ RelaxationType reversed(RelaxationType type) {
 
 bool are_adjoint(const Relaxation& a, const Relaxation& b) {
   return a.type == reversed(b.type) && a.type != RelaxationType::braess_sarazin &&
-         a.diagonal == b.diagonal && a.diagonal == Diagonal::l1 && a.lower_end == b.lower_end &&
-         a.sweeps == b.sweeps && a.damping == b.damping;
+         a.diagonal == b.diagonal &&
+         (a.diagonal == Diagonal::l1 || a.diagonal == Diagonal::spectral) &&
+         a.lower_end == b.lower_end && a.sweeps == b.sweeps && a.damping == b.damping;
 }
 
 bool smooths_symmetrically(const Level& level) {
@@ -194,6 +195,9 @@ std::string name_of(const Multigrid& method) {
       return "CPR";
     case CoarseSpace::given:
       return "imported hierarchy";
+    case CoarseSpace::embedded:
+      return "linear elements and smoothed aggregation";
+    case CoarseSpace::tied:
     case CoarseSpace::smoothed_aggregation:
       break;
   }

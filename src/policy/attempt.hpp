@@ -12,7 +12,7 @@ enum class Condition {
   constraints,  ///< the matrix is a saddle point
   no_constraints,
   narrow_failure,  ///< the last attempt failed in a precision that may have been the cause
-  breakdown,       ///< the last attempt broke down
+  breakdown,       ///< an attempt of this solve has broken down
 };
 
 struct Attempt {
@@ -21,6 +21,7 @@ struct Attempt {
   int restart = 30;  ///< Belos's default for GMRES
   StagnationTest stagnation;
   Condition when = Condition::always;
+  bool keeps_preconditioner = false;  ///< its method is that of the attempt before
 };
 
 }  // namespace plinthos

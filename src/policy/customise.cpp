@@ -26,8 +26,7 @@ int matchings_of(Aggregation aggregation) {
 void customise(Coarsening& coarsening, const CoarseningOptions& options) {
   coarsening.matchings = matchings_of(options.aggregation);
   coarsening.threshold = options.strength_threshold.value_or(coarsening.threshold);
-  coarsening.damping =
-      options.damping.value_or(usual_prolongator_damping) / usual_prolongator_damping;
+  if (options.damping) coarsening.damping = *options.damping / usual_prolongator_damping;
   // Smoothing the small aggregates of a matching would fill the coarse levels.
   const bool is_plain = options.prolongation == Prolongation::automatic
                             ? coarsening.matchings > 0
@@ -66,6 +65,9 @@ RelaxationType relaxation_type(SmootherType type, RelaxationType otherwise) {
 Relaxation customised(Relaxation relaxation, const SmootherOptions& options) {
   if (relaxation.type != RelaxationType::braess_sarazin)
     relaxation.type = relaxation_type(options.type, relaxation.type);
+  // The weights below, and Gauss-Seidel across ranks, rely on the ℓ1 bound.
+  if (relaxation.diagonal == Diagonal::spectral && relaxation.type != RelaxationType::chebyshev)
+    relaxation.diagonal = Diagonal::l1;
   const bool is_damped = relaxation.diagonal == Diagonal::damped;
   if (relaxation.type == RelaxationType::chebyshev) {
     relaxation.damping = is_damped ? 1 / damped_spectral_bound : 1;

@@ -26,6 +26,9 @@ constexpr StagnationTest digit_within(int iterations) {
 
 /// CG can stand still for long before it finds a few small eigenvalues.
 constexpr Pace definite_pace{/*restart=*/30, digit_within(80)};
+/// A few negative eigenvalues, as at a low frequency, cost GMRES an iteration or two each, which it
+/// must not forget.
+constexpr Pace indefinite_pace{/*restart=*/100, digit_within(30)};
 /// A K-cycle leaves so little to GMRES that a longer basis would only cost memory traffic.
 constexpr Pace nonsymmetric_pace{/*restart=*/8, digit_within(16)};
 constexpr Pace patient_pace{/*restart=*/30, {/*window=*/30, /*least_gain=*/5}};
@@ -52,18 +55,13 @@ constexpr GlobalIndex longest_restart = 400;
 constexpr double trial_tolerance = 1e-6;
 constexpr int trial_iterations = 400;
 
-bool has_mixed_signs(const MatrixFacts& facts) {
-  return facts.positive_diagonals > 0 && facts.negative_diagonals > 0;
-}
-
 bool seems_definite(const SystemFacts& facts) {
-  return facts.matrix.asymmetry <= largest_mild_asymmetry && facts.matrix.zero_diagonals == 0 &&
-         !facts.matrix.has_skew_couplings && !has_mixed_signs(facts.matrix);
+  return facts.matrix.seems_definite();
 }
 
 bool may_have_constraints(const SystemFacts& facts) {
   return facts.matrix.zero_diagonals > 0 || facts.matrix.has_skew_couplings ||
-         (has_mixed_signs(facts.matrix) && facts.block_size == 1);
+         (facts.matrix.has_mixed_signs() && facts.block_size == 1);
 }
 
 Attempt under_gmres(Method method, Pace pace) {
@@ -106,8 +104,9 @@ struct Request {
 };
 
 Attempt definite(const Request& request) {
-  return under_best_krylov(request.facts,
-                           request.customised(definite_multigrid(request.facts), true));
+  Method method = request.customised(definite_multigrid(request.facts), true);
+  if (request.facts.elements == Elements::tied) method = in_tied_basis(std::move(method));
+  return under_best_krylov(request.facts, std::move(method));
 }
 
 Attempt nonsymmetric(const Request& request, Pace pace) {
@@ -151,10 +150,15 @@ std::vector<Attempt> algebraic_attempts(const Request& request) {
   const Attempt patient = widened(nonsymmetric(request, patient_pace));
   if (seems_definite(request.facts)) {
     const Attempt first = definite(request);
-    return {first, only_if(Condition::narrow_failure, widened(first)),
-            only_if(request.facts.matrix.is_symmetric ? Condition::breakdown : Condition::always,
-                    patient),
-            definite_with_schwarz(request), schwarz(request)};
+    Attempt indefinite = only_if(Condition::breakdown, under_gmres(first.method, indefinite_pace));
+    indefinite.keeps_preconditioner = true;
+    const bool is_symmetric = request.facts.matrix.is_symmetric;
+    return {first,
+            indefinite,
+            only_if(Condition::narrow_failure, widened(first)),
+            only_if(is_symmetric ? Condition::breakdown : Condition::always, patient),
+            definite_with_schwarz(request),
+            schwarz(request)};
   }
   const Attempt quick = nonsymmetric(request, nonsymmetric_pace);
   if (may_have_constraints(request.facts)) {
@@ -286,7 +290,7 @@ bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
                       matrix.has_skew_couplings, matrix.zero_diagonals, matrix.lone_diagonals,
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
                       facts.block_size, facts.modes, facts.given_levels, facts.has_gradient,
-                      facts.is_stabilised_flow);
+                      facts.is_stabilised_flow, facts.elements);
   };
   return grounds(a) == grounds(b) && get_same_split(a, b);
 }

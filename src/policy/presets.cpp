@@ -17,6 +17,19 @@ constexpr double usual_threshold = 0.25;
 /// the aggregates too large. So have the fields of a saddle point.
 constexpr double choosy_threshold = 0.4;
 
+/// Among flat quadratic elements, what positive entries leave of a connection along the wall is up
+/// to half of the strongest one. An aggregate that spans such a connection costs an iteration. A
+/// higher share would cut the connection towards the thicker of two layers.
+constexpr double stretched_scalar_threshold = 0.45;
+constexpr double stretched_scalar_share = 0.52;
+/// A thin solid bends, which its prolongator follows only along the middling connections too. Its
+/// coarse aggregates must be small for the same reason.
+constexpr double stretched_block_joining_share = 0.4;
+constexpr double stretched_block_interpolation_share = 0.25;
+constexpr double stretched_block_coarse_threshold = 0.55;
+/// Correcting the kept blocks raises the spectral radius of a filtered matrix.
+constexpr double filtered_block_damping = 0.8;
+
 /// The first two levels hold nearly all entries, and degree 3 gains less there than it costs.
 /// Below, products are cheap.
 constexpr int costly_levels = 2;
@@ -54,6 +67,19 @@ Multigrid sturdy_multigrid(CoarseSpace space, double threshold, const Method& sm
   return method;
 }
 
+void follow_stretch(Coarsening& coarsening, int level, bool is_scalar) {
+  coarsening.strength = StrengthMeasure::stretched;
+  if (is_scalar) {
+    coarsening.threshold = stretched_scalar_threshold;
+    coarsening.joining_share = coarsening.interpolation_share = stretched_scalar_share;
+    return;
+  }
+  if (level > 0) coarsening.threshold = stretched_block_coarse_threshold;
+  coarsening.joining_share = stretched_block_joining_share;
+  coarsening.interpolation_share = stretched_block_interpolation_share;
+  coarsening.damping = filtered_block_damping;
+}
+
 }  // namespace
 
 CycleType strong_cycle(int level) {
@@ -61,21 +87,41 @@ CycleType strong_cycle(int level) {
 }
 
 Multigrid definite_multigrid(const SystemFacts& facts) {
-  const bool has_scalar_levels = (facts.modes > 0 ? facts.modes : facts.block_size) == 1;
+  const bool has_scalar_levels = (facts.modes > 0 ? facts.modes : facts.block_size) == 1 ||
+                                 facts.elements == Elements::discontinuous;
+  // Vertices are few, and a new basis leaves modes at the interface that only smoothing removes.
+  const bool smooths_more =
+      facts.elements == Elements::quadratic || facts.elements == Elements::tied;
+  const Diagonal diagonal = has_scalar_levels ? Diagonal::l1 : Diagonal::spectral;
   Multigrid method;
   for (int number = 0; number < described_levels; ++number) {
     Level& level = method.levels.emplace_back();
-    level.smoother = relaxation(RelaxationType::chebyshev, Diagonal::l1,
-                                number < costly_levels ? costly_degree : cheap_degree);
+    const bool is_cheap = number >= costly_levels || smooths_more;
+    level.smoother =
+        relaxation(RelaxationType::chebyshev, diagonal, is_cheap ? cheap_degree : costly_degree);
     level.coarsening.threshold =
         number > 0 && has_scalar_levels ? choosy_threshold : usual_threshold;
     level.coarsening.has_second_pass = number > 0;
+    if (facts.elements == Elements::stretched)
+      follow_stretch(level.coarsening, number, has_scalar_levels);
+  }
+  if (facts.elements == Elements::quadratic || facts.elements == Elements::discontinuous) {
+    Level& level = *method.levels.emplace(method.levels.begin());
+    level.smoother = relaxation(RelaxationType::chebyshev, diagonal, costly_degree);
+    level.coarsening.space = CoarseSpace::embedded;
   }
   Direct direct;
   direct.equilibrates = false;
   method.coarsest = Method{direct};
   method.fp16_limit = definite_fp16_limit;
   return method;
+}
+
+Method in_tied_basis(Method method) {
+  Subspace subspace;
+  subspace.transfer.space = CoarseSpace::tied;
+  subspace.inner = std::move(method);
+  return {std::move(subspace)};
 }
 
 Multigrid nonsymmetric_multigrid() {

@@ -10,6 +10,9 @@ namespace plinthos {
 /// Smoothed aggregation with a Chebyshev smoother, in a V-cycle.
 Multigrid definite_multigrid(const SystemFacts& facts);
 
+/// The method, in the basis where the springs that tie nodes are diagonal.
+Method in_tied_basis(Method method);
+
 /// Upwind-smoothed aggregation with block Jacobi, in a K-cycle.
 Multigrid nonsymmetric_multigrid();
 

@@ -8,8 +8,18 @@
 
 namespace plinthos {
 
+/// What a definite matrix shows of its finite elements.
+enum class Elements {
+  ordinary,
+  stretched,
+  quadratic,      ///< and their vertices were found
+  discontinuous,  ///< and the continuous functions among theirs were found
+  tied,           ///< by stiff springs
+};
+
 struct SystemFacts {
   MatrixFacts matrix;
+  Elements elements = Elements::ordinary;
   int block_size = 1;
   int modes = 0;         ///< the near-nullspace vectors that were given, or made from coordinates
   int given_levels = 0;  ///< those that the caller's own transfers coarsen

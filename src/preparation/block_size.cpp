@@ -1,19 +1,20 @@
 #include "preparation/block_size.hpp"
 
+#include "comm/sums.hpp"
 #include "exec/error.hpp"
-#include "exec/kernels.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr int largest_found_size = 8;
+/// Quadratic hexahedra have 27 unknowns, and an element has at least two neighbours.
+constexpr int largest_element = 32;
+constexpr int fewest_element_blocks = 3;
+/// The unknowns of two elements that are both away from their face are not coupled.
+constexpr double least_element_fill = 0.8;
+
 constexpr int sampled_nodes = 128;
 constexpr Index longest_row = 512;
 
-/// Couplings that sum to less than this share of their row count as summing to nothing.
-constexpr double balance_tolerance = 0.01;
-/// Rows at a boundary are not balanced, and on a small mesh they are the most.
-constexpr double least_balanced_share = 1.0 / 3;
 /// Assembly may have dropped the zeros of a vector field's blocks.
 constexpr double least_balanced_fill = 0.6;
 /// Where only the pattern speaks. Dense blocks of three that are read in twos fill two thirds.
@@ -24,42 +25,64 @@ constexpr double fill_margin = 0.03;
 /// conditions.
 constexpr double least_constrained_share = 0.5;
 
-struct Counts {
-  float entries;
-  float places;
-  float rows;
-  float balanced_rows;
+/// What a sample shows of the matrix, when it is read in blocks of one size.
+struct Sample {
+  double fill = 0;  ///< the share of the blocks' places that are stored; 0 if the size does not fit
+  double balanced_share = 0;
 };
 
-/// For row r of the block row that starts at `top`.
-PLINTHOS_INLINE Counts count_row(const CsrView& a, Index owned, Index top, int r, int size) {
-  Counts counts{};
-  double sums[largest_found_size] = {};
-  double magnitude = 0;
+enum Total { entries, places, rows, balanced_rows, misfits, totals };
+
+/// Adds row r of the block row that starts at `top`. Its ghosts' local numbers do not tell their
+/// places in a node, and so are left out.
+PLINTHOS_INLINE void count_row(const CsrView& a, Index owned, Index top, int r, int size,
+                               Index* total) {
   const Index begin = a.begin(top + r);
-  const Index end = begin + smaller(a.length(top + r), longest_row);
+  const Index end =
+      lower_bound(a.columns, begin, begin + smaller(a.length(top + r), longest_row), owned);
+  RowBalance balance;
+  Index blocks = 0;
   for (Index k = begin; k < end; ++k) {
-    const Index column = a.columns[k];
-    // The ghosts' local numbers do not tell their places in a node.
-    if (column >= owned) return counts;
-    const Index left = column - column % size;
+    const Index left = a.columns[k] - a.columns[k] % size;
     bool is_first = k == begin || a.columns[k - 1] < left;  // a block counts where it first shows
     for (Index above = top; above < top + r && is_first; ++above) {
       const Index entry = lower_bound(a.columns, a.begin(above), a.end(above), left);
       is_first = entry == a.end(above) || a.columns[entry] >= left + size;
     }
-    counts.entries += 1;
-    counts.places += is_first ? static_cast<float>(size * size) : 0;
-    PLINTHOS_UNROLL
-    for (int c = 0; c < largest_found_size; ++c) sums[c] += c == column % size ? a.values[k] : 0;
-    magnitude += fabs(a.values[k]);
+    blocks += is_first ? 1 : 0;
+    balance.add(a.columns[k] % size, a.values[k]);
   }
-  double imbalance = 0;
-  PLINTHOS_UNROLL
-  for (int c = 0; c < largest_found_size; ++c) imbalance += c == r ? 0 : fabs(sums[c]);
-  counts.rows = 1;
-  counts.balanced_rows = imbalance < balance_tolerance * magnitude ? 1 : 0;
-  return counts;
+  atomic_add(total + entries, end - begin);
+  atomic_add(total + places, blocks * size * size);
+  if (end < a.end(top + r)) return;
+  atomic_add(total + rows, 1);
+  atomic_add(total + balanced_rows, balance.holds(r) ? 1 : 0);
+}
+
+/// For each size from 0 to `largest`.
+std::vector<Sample> sample_blocks(const Exec& exec, const Matrix& A, int largest) {
+  Array<Index> counts = zeros<Index>(exec, (largest + 1) * Size{totals});
+  for_each(exec, "sample blocks", (largest + 1) * sampled_nodes * largest,
+           [=, a = A.view(), owned = A.rows, count = counts.data()] PLINTHOS_DEVICE(Index t) {
+             const int node = t / largest;
+             const int size = node / sampled_nodes;
+             if (size < 2 || owned == 0 || t % largest >= size) return;
+             Index* total = count + size * totals;
+             if (owned % size != 0) return atomic_max(total + misfits, 1);
+             const auto top = static_cast<Index>(scramble(node) % (owned / size)) * size;
+             count_row(a, owned, top, t % largest, size, total);
+           });
+  const std::vector<Index> own = download(exec, counts);
+  const std::vector<double> sums =
+      A.comm().reduce(std::vector<double>(own.begin(), own.end()), Reduction::sum);
+  std::vector<Sample> samples(largest + 1);
+  for (Size size = 2; size <= largest; ++size) {
+    const double* total = &sums[size * totals];
+    if (total[misfits] > 0) continue;
+    samples[size] = {ratio(total[entries], total[places]),
+                     ratio(total[balanced_rows], total[rows])};
+  }
+  return samples;
 }
 
 /// A saddle point whose constraints are too few for one in each node has no nodes of that size.
@@ -102,66 +125,47 @@ std::optional<int> stated_block_size(const Matrix& A, std::optional<int> block_s
   return larger(*block_size, A.height);
 }
 
-std::vector<BlockSample> sample_blocks(const Exec& exec, const Matrix& A, int largest) {
-  // A group takes one block row of one size.
-  const Index count = (largest + 1) * sampled_nodes;
-  Array<Counts> counts = zeros<Counts>(exec, count);
-  for_each_lane(
-      exec, "sample blocks", A.rows > 0 ? count : 0, lanes_for(largest, 1),
-      [a = A.view(), rows = A.rows, to = counts.data()] PLINTHOS_DEVICE(Index t, Group group) {
-        const int size = t / sampled_nodes;
-        const bool fits = size > 1 && rows % size == 0;
-        const Index top = fits ? static_cast<Index>(scramble(t) % (rows / size)) * size : 0;
-        Counts sum{};
-        for (int r = group.lane; fits && r < size; r += group.size) {
-          const Counts row = count_row(a, rows, top, r, size);
-          sum = {sum.entries + row.entries, sum.places + row.places, sum.rows + row.rows,
-                 sum.balanced_rows + row.balanced_rows};
+bool is_vector_field(const Exec& exec, const Matrix& A) {
+  const auto counts = reduce_over_ranks<Sum, 2>(
+      exec, A.comm(), "sample balance", A.rows > 0 ? sampled_nodes : 0,
+      [a = A.view(), nodes = A.rows] PLINTHOS_DEVICE(Size t) {
+        const auto i = static_cast<Index>(scramble(t) % nodes);
+        const auto r = static_cast<int>(t % smaller(a.height, largest_found_size));
+        RowBalance balance;
+        for (Index k = a.begin(i); k < a.begin(i) + smaller(a.length(i), longest_row); ++k) {
+          for (int c = 0; c < a.width; ++c) balance.add(c, a.block(k)[r * a.width + c]);
         }
-        sum = {group.sum(sum.entries), group.sum(sum.places), group.sum(sum.rows),
-               group.sum(sum.balanced_rows)};
-        if (group.lane == 0) to[t] = sum;
+        return Values<2>{{1, balance.holds(r) ? 1.0 : 0.0}};
       });
-  enum Total { entries, places, rows, balanced_rows, misfits, totals };
-  std::vector<double> sums((largest + 1) * Size{totals});
-  Size t = 0;
-  for (const Counts& node : download(exec, counts)) {
-    const Size size = t++ / sampled_nodes;
-    double* total = &sums[size * totals];
-    total[entries] += node.entries;
-    total[places] += node.places;
-    total[rows] += node.rows;
-    total[balanced_rows] += node.balanced_rows;
-    total[misfits] = size > 1 && A.rows % size == 0 ? 0 : 1;
-  }
-  sums = A.comm().reduce(std::move(sums), Reduction::sum);
-  std::vector<BlockSample> samples(largest + 1);
-  for (Size size = 2; size <= largest; ++size) {
-    const double* total = &sums[size * totals];
-    if (total[misfits] > 0) continue;
-    samples[size] = {ratio(total[entries], total[places]),
-                     ratio(total[balanced_rows], total[rows])};
-  }
-  return samples;
+  return counts.at[1] >= least_balanced_share * counts.at[0];
 }
 
-int find_block_size(const Exec& exec, const Matrix& A, const MatrixFacts& facts) {
-  const std::vector<BlockSample> samples = sample_blocks(exec, A, largest_found_size);
+BlockSizes find_block_sizes(const Exec& exec, const Matrix& A, const MatrixFacts& facts) {
+  const auto length = static_cast<int>(A.comm().reduce(A.mean_length(), Reduction::max));
+  const int widest_element =
+      facts.seems_definite() ? smaller(length / fewest_element_blocks, largest_element) : 0;
+  const std::vector<Sample> samples =
+      sample_blocks(exec, A, larger(widest_element, largest_found_size));
   // The wide rows of high-order scalar elements fill blocks well too, so where the matrix is about
   // symmetric its values must agree.
   const bool needs_balance = facts.asymmetry <= largest_mild_asymmetry;
-  int found = 1;
+  BlockSizes found;
   double best_fill = 0;
   for (int size = 2; size <= largest_found_size; ++size) {
-    const BlockSample& sample = samples[size];
+    const Sample& sample = samples[size];
     const bool is_balanced =
         sample.fill >= least_balanced_fill && sample.balanced_share >= least_balanced_share;
     const bool shows_nodes =
         needs_balance ? (sample.fill == 1 || is_balanced) && fits_constraints(facts, size)
                       : sample.fill >= least_fill;
     if (!shows_nodes || sample.fill < best_fill - fill_margin) continue;
-    found = size;
+    found.node = size;
     best_fill = larger(best_fill, sample.fill);
+  }
+  for (int size = smallest_element; size <= widest_element; ++size) {
+    const Sample& sample = samples[size];
+    const bool is_vector = sample.balanced_share >= least_balanced_share;
+    if (sample.fill >= least_element_fill && !is_vector) found.element = size;
   }
   return found;
 }

@@ -14,18 +14,48 @@ namespace plinthos::PLINTHOS_BACKEND {
 std::optional<int> stated_block_size(const Matrix& A, std::optional<int> block_size,
                                      const ColumnsInput& coordinates);
 
-/// Collective: the size of the nodes that a sample of a scalar matrix with sorted rows shows, or 1.
-int find_block_size(const Exec& exec, const Matrix& A, const MatrixFacts& facts);
+/// The most unknowns of a node that is found rather than stated.
+constexpr int largest_found_size = 8;
+/// A linear triangle has the fewest unknowns of any discontinuous element.
+constexpr int smallest_element = 3;
 
-/// What a sample shows of a scalar matrix that is read in blocks of one size.
-struct BlockSample {
-  double fill = 0;  ///< the share of the blocks' places that are stored; 0 if the size does not fit
-  /// The share of the rows whose couplings to each other place of the nodes sum to nothing. A
-  /// constant in one component of a vector field exerts no force on the others.
-  double balanced_share = 0;
+/// Each is 1 if there is none.
+struct BlockSizes {
+  int node = 1;
+  int element = 1;  ///< of nearly full blocks that may be the elements of a discontinuous method
 };
 
-/// Collective: for each size from 0 to `largest`.
-std::vector<BlockSample> sample_blocks(const Exec& exec, const Matrix& A, int largest);
+/// Collective: what a sample of a scalar matrix with sorted rows shows.
+BlockSizes find_block_sizes(const Exec& exec, const Matrix& A, const MatrixFacts& facts);
+
+/// A constant in one component of a vector field exerts no force on the others. So a row of one is
+/// balanced: its couplings to each other place of the nodes sum to nothing, or to this share of it.
+constexpr double balance_tolerance = 0.01;
+/// Rows at a boundary are not balanced, and on a small mesh they are the most.
+constexpr double least_balanced_share = 1.0 / 3;
+
+/// Sums a row's entries by the places of their columns, in registers.
+class RowBalance {
+ public:
+  PLINTHOS_INLINE void add(int place, double value) {
+    PLINTHOS_UNROLL
+    for (int c = 0; c < largest_found_size; ++c) sums_[c] += c == place ? value : 0;
+    magnitude_ += fabs(value);
+  }
+
+  PLINTHOS_INLINE bool holds(int own_place) const {
+    double imbalance = 0;
+    PLINTHOS_UNROLL
+    for (int c = 0; c < largest_found_size; ++c) imbalance += c == own_place ? 0 : fabs(sums_[c]);
+    return imbalance < balance_tolerance * magnitude_;
+  }
+
+ private:
+  double sums_[largest_found_size] = {};
+  double magnitude_ = 0;
+};
+
+/// Collective: whether a sample of a block matrix's rows is balanced in its first places.
+bool is_vector_field(const Exec& exec, const Matrix& A);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

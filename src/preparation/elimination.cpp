@@ -19,9 +19,9 @@ void Elimination::add_couplings(const double* x, double* y, int columns) const {
   if (couplings_) apply(exec_, packed_, x, y, {1, 1, y}, columns);
 }
 
-void Elimination::precondition(Preconditioner& M, const double* r, double* z, int columns) {
+void Elimination::precondition(const LinearMap& M, const double* r, double* z, int columns) {
   if (!couplings_) {
-    M.solve(r, z, columns);
+    M(r, z);
     return solve_fixed(exec_, fixed_, 0, z, r, nullptr, columns);
   }
   double* scratch = scratch_.data();
@@ -29,7 +29,7 @@ void Elimination::precondition(Preconditioner& M, const double* r, double* z, in
   solve_fixed(exec_, fixed_, 0, z, r, nullptr, columns);
   apply(exec_, packed_, z, scratch, {-1, 1, r}, columns);
   clear_fixed(exec_, fixed_.rows, scratch, columns);
-  M.solve(scratch, z, columns);
+  M(scratch, z);
   clear_fixed(exec_, fixed_.rows, z, columns);
   apply(exec_, packed_, z, scratch, {}, columns);
   solve_fixed(exec_, fixed_, 0, z, r, scratch, columns);

@@ -8,8 +8,9 @@
 
 #include <optional>
 
-#include "smoothers/preconditioner.hpp"
+#include "krylov/iteration.hpp"
 #include "sparse/fixed_rows.hpp"
+#include "sparse/packed.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -28,7 +29,7 @@ class Elimination {
   void add_couplings(const double* x, double* y, int columns) const;
 
   /// M must be for the decoupled matrix.
-  void precondition(Preconditioner& M, const double* r, double* z, int columns);
+  void precondition(const LinearMap& M, const double* r, double* z, int columns);
 
  private:
   const Exec& exec_;

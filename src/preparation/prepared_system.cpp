@@ -8,6 +8,7 @@
 #include "preparation/block_size.hpp"
 #include "preparation/clean_matrix.hpp"
 #include "preparation/de_rham_import.hpp"
+#include "preparation/element_search.hpp"
 #include "preparation/flow_search.hpp"
 #include "preparation/pressure_search.hpp"
 #include "preparation/split_facts.hpp"
@@ -47,13 +48,50 @@ PreparedSystem::PreparedSystem(const Exec& exec, const Matrix& A, std::optional<
   const int factor = block_size.value_or(1) / A.height;
   sorted_ = factor > 1 ? regroup(exec, A, factor) : A.borrow();
   prepare(near_nullspace);
-  if (block_size) return;
-  // The values tell the block size only once the matrix is clean.
-  if (const int found = find_block_size(exec, problem_.A, facts_.matrix); found > 1) {
+  if (!block_size) find_blocks(near_nullspace);
+}
+
+// The values tell the block size only once the matrix is clean.
+void PreparedSystem::find_blocks(const NearNullspaceInput& near_nullspace) {
+  const BlockSizes found = find_block_sizes(exec_, problem_.A, facts_.matrix);
+  const bool may_be_discontinuous = found.element > 1 && found.element != found.node && !has_modes_;
+  const Matrix scalars = found.node > 1 || may_be_discontinuous ? std::move(sorted_) : Matrix();
+  const auto read_in_blocks = [&](int size) {
     problem_ = {};
-    sorted_ = regroup(exec, sorted_, found);
+    sorted_ = regroup(exec_, scalars, size);
     prepare(near_nullspace);
-  }
+  };
+  if (may_be_discontinuous) read_in_blocks(found.element);
+  if (facts_.elements == Elements::discontinuous) return;
+  if (found.node > 1 || may_be_discontinuous) read_in_blocks(found.node);
+  if (found.node == 1 && facts_.matrix.seems_definite()) recover_nodes();
+}
+
+void PreparedSystem::recover_nodes() {
+  std::optional<RecoveredNodes> found = RecoveredNodes::find(exec_, problem_);
+  if (!found) return;
+  recovered_ = nodes_.emplace(std::move(*found)).regroup(problem_);
+  facts_.block_size = recovered_->A.height;
+  examine_definite(*recovered_);
+}
+
+void PreparedSystem::examine_definite(Problem& problem) {
+  const bool is_nodal = !problem.given_transfers && !problem.de_rham;
+  facts_.elements = is_nodal && facts_.matrix.seems_definite()
+                        ? examine_elements(exec_, problem, facts_.matrix)
+                        : Elements::ordinary;
+}
+
+void PreparedSystem::reserve(int columns) {
+  elimination_->reserve(columns);
+  if (nodes_) nodes_->reserve(columns);
+}
+
+void PreparedSystem::precondition(Preconditioner& M, const double* r, double* z, int columns) {
+  const auto of_free_rows = [&](const double* in, double* out) {
+    nodes_ ? nodes_->precondition(M, in, out, columns) : M.solve(in, out, columns);
+  };
+  elimination_->precondition(std::cref(of_free_rows), r, z, columns);
 }
 
 void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
@@ -87,6 +125,7 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
   problem_.fixed_rows = matrix.fixed.rows.borrow();
   elimination_.emplace(exec_, std::move(matrix.fixed), std::move(matrix.couplings));
   scale_ = std::move(matrix.scale);
+  examine_definite(problem_);
 }
 
 void PreparedSystem::enquire(const Enquiry& enquiry, const PreparedSystem* last) {

@@ -10,6 +10,7 @@
 #include "krylov/iteration.hpp"
 #include "policy/system_facts.hpp"
 #include "preparation/elimination.hpp"
+#include "preparation/node_recovery.hpp"
 #include "preparation/symmetrising_scale.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -28,14 +29,23 @@ class PreparedSystem {
   void enquire(const Enquiry& enquiry, const PreparedSystem* last = nullptr);
 
   /// With sorted and merged rows, in the blocks of the nodes.
-  const Problem& problem() const { return problem_; }
+  const Problem& problem() const { return recovered_ ? *recovered_ : problem_; }
+
+  /// The problem's matrix in the caller's numbering.
+  const Matrix& matrix() const { return problem_.A; }
 
   /// The same in scalars and with its constraints marked, or null if it has none. The first call
   /// finds out.
   const Problem* saddle_point();
 
-  /// What the problem's matrix lacks of the Krylov method's, and its preconditioner likewise.
-  Elimination& elimination() { return *elimination_; }
+  /// What that matrix lacks of the Krylov method's.
+  const Elimination& elimination() const { return *elimination_; }
+
+  /// Makes room for the solve phase.
+  void reserve(int columns);
+
+  /// z = M·r for the Krylov method's system, given an M for the problem.
+  void precondition(Preconditioner& M, const double* r, double* z, int columns);
 
   /// How the Krylov method's system stands to the caller's.
   Preparation preparation() const;
@@ -48,12 +58,17 @@ class PreparedSystem {
 
  private:
   void prepare(const NearNullspaceInput& near_nullspace);
+  void find_blocks(const NearNullspaceInput& near_nullspace);
+  void recover_nodes();
+  void examine_definite(Problem& problem);
 
   const Exec& exec_;
   Matrix sorted_;  ///< the caller's, in the blocks of the nodes
   SystemFacts facts_;
   Problem problem_;
   std::optional<Elimination> elimination_;
+  std::optional<RecoveredNodes> nodes_;  ///< these two where the unknowns had to be renumbered
+  std::optional<Problem> recovered_;
   std::optional<SymmetrisingScale> scale_;
   std::optional<Array<double>> equilibration_;
   bool has_modes_ = false;  ///< these two as the caller gave them

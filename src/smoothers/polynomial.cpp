@@ -3,11 +3,15 @@
 #include <cmath>
 
 #include "method/properties.hpp"
+#include "smoothers/spectral_radius.hpp"
 #include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 namespace {
+
+/// The estimate of a spectral radius is from below. Chebyshev's polynomial bears what this leaves.
+constexpr double spectral_margin = 1.1;
 
 /// The weights that make the steps a Chebyshev polynomial on the upper part of [0, 1].
 std::vector<double> chebyshev_weights(const Relaxation& method) {
@@ -31,7 +35,10 @@ class Polynomial : public Preconditioner {
         size_(system.problem.A.scalar_rows()),
         weights_(method.type == RelaxationType::chebyshev ? chebyshev_weights(method)
                                                           : std::vector<double>(method.sweeps, 1)) {
-    for (double& weight : weights_) weight *= method.damping;
+    const double bound = method.diagonal == Diagonal::spectral
+                             ? spectral_margin * larger(spectral_radius(exec, system), 1.0)
+                             : 1;
+    for (double& weight : weights_) weight *= method.damping / bound;
     traits_.name = name_of(method);
     traits_.takes_batches = true;
   }

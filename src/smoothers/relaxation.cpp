@@ -13,6 +13,8 @@ Scaling scaling_for(const Exec& exec, const Relaxation& method, const Problem& p
   if (method.diagonal == Diagonal::plain) return plain_scaling(exec, problem.A);
   if (method.diagonal == Diagonal::damped)
     return jacobi_scaling(exec, problem.A, problem.reference);
+  if (method.diagonal == Diagonal::spectral)
+    return unit_diagonal_scaling(exec, problem.A, problem.reference, problem.sign);
   return definite_scaling(exec, problem.A, problem.reference, problem.sign);
 }
 

@@ -88,14 +88,14 @@ Array<double> scaled_row_sums(const Exec& exec, const Matrix& A, const Scaling& 
 
 template <int B>
 Scaling block_scaling(const Exec& exec, const Matrix& A, const double* reference, int sign,
-                      Extent<B> size) {
+                      bool takes_l1_sums, Extent<B> size) {
   Scaling s = cholesky_scaling(exec, A, reference, sign, size);
-  const Array<double> sums = scaled_row_sums(exec, A, s, size);
+  const Array<double> sums = takes_l1_sums ? scaled_row_sums(exec, A, s, size) : Array<double>();
   for_each(exec, "apply l1 sums", A.scalar_rows(),
            [=, sum = sums.data(), left = s.left.data(), right = s.right.data(),
             left_inverse = s.left_inverse.data(),
             right_inverse = s.right_inverse.data()] PLINTHOS_DEVICE(Size row) {
-             const double root = sqrt(sum[row]);
+             const double root = takes_l1_sums ? sqrt(sum[row]) : 1;
              const double inverse_root = ratio(1.0, root);
              const Size column = (row - row % size) * size + row % size;
              for (int c = 0; c < size; ++c) {
@@ -159,8 +159,18 @@ Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>&
                          int sign) {
   if (A.height == 1) return scalar_scaling(exec, A, reference.data(), sign);
   Scaling scaling;
-  with_shape([&](auto size) { scaling = block_scaling(exec, A, reference.data(), sign, size); },
-             SquareShapes{}, A.height);
+  with_shape(
+      [&](auto size) { scaling = block_scaling(exec, A, reference.data(), sign, true, size); },
+      SquareShapes{}, A.height);
+  return scaling;
+}
+
+Scaling unit_diagonal_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
+                              int sign) {
+  Scaling scaling;
+  with_shape(
+      [&](auto size) { scaling = block_scaling(exec, A, reference.data(), sign, false, size); },
+      SquareShapes{}, A.height);
   return scaling;
 }
 

@@ -14,6 +14,11 @@ namespace plinthos::PLINTHOS_BACKEND {
 Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
                          int sign);
 
+/// For a definite matrix of the given sign: Â is symmetric, and its diagonal blocks are the
+/// identity. Its spectral radius is above one, so a smoother must estimate it.
+Scaling unit_diagonal_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
+                              int sign);
+
 /// Block Jacobi from the left, damped in each row as far as it lacks diagonal dominance.
 Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference);
 

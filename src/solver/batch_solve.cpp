@@ -11,7 +11,7 @@ void solve_together(Solver& solver, const std::vector<Refinement*>& refinements,
     return;
   Preconditioner& M = solver.preconditioner();
   const Attempt attempt = solver.current_attempt(options);
-  const Matrix& A = solver.system().problem().A;
+  const Matrix& A = solver.system().matrix();
   if (attempt.krylov != KrylovMethod::cg || !M.traits().takes_batches ||
       A.comm().any(A.scalar_rows() * batch_columns > largest_index))
     return;

@@ -36,7 +36,7 @@ void members(Visitor& visit, Relaxation& method) {
   visit.choice("relaxation", method.type,
                {"Chebyshev", "Jacobi", "forward Gauss-Seidel", "backward Gauss-Seidel",
                 "symmetric Gauss-Seidel", "DILU", "Braess-Sarazin"});
-  visit.choice("diagonal", method.diagonal, {"l1", "damped", "plain"});
+  visit.choice("diagonal", method.diagonal, {"l1", "damped", "plain", "spectral"});
   visit.number("sweeps", method.sweeps, 0, most_sweeps);
   visit.number("damping", method.damping, 0.0, 2.0);
   if (method.type == RelaxationType::chebyshev)
@@ -52,14 +52,16 @@ template <class Visitor>
 void members(Visitor& visit, Coarsening& method) {
   visit.choice("space", method.space,
                {"smoothed aggregation", "plain aggregation", "upwind aggregation",
-                "field aggregation", "given", "pressure"});
+                "field aggregation", "given", "pressure", "embedded", "tied"});
   if (method.space == CoarseSpace::pressure)
     return visit.number("pressure", method.pressure, 0, largest_block_size - 1);
-  visit.choice("strength", method.strength, {"definite", "two-way"});
+  visit.choice("strength", method.strength, {"definite", "two-way", "stretched"});
   visit.number("threshold", method.threshold, 0.0, any_number);
   visit.number("matchings", method.matchings, 0, most_rounds);
   visit.flag("second pass", method.has_second_pass);
   visit.number("strong rounds", method.strong_rounds, 0, most_rounds);
+  visit.number("joining share", method.joining_share, 0.0, 1.0);
+  visit.number("interpolation share", method.interpolation_share, 0.0, 1.0);
   visit.number("damping", method.damping, 0.0, 2.0);
 }
 

@@ -48,10 +48,11 @@ Solver::Solver(const Exec& exec, std::unique_ptr<PreparedSystem> system,
 
 void Solver::choose_by_trial() {
   const Phase phase(exec_, "trial");
-  const Matrix& A = system_->problem().A;
+  const Matrix& A = system_->matrix();
   const LinearSystem system = linear_system();
   Array<double> x = noise_vector(exec_, A.partition.first() * A.height, A.scalar_rows());
-  clear_fixed(exec_, system_->problem().fixed_rows, x.data());  // or a penalty would be all of b
+  clear_fixed(exec_, system_->elimination().fixed_rows().rows,
+              x.data());  // or a penalty would be all of b
   Array<double> b(exec_, x.size());
   A.comm().checkpoint();
   system.matrix(x.data(), b.data());  // so that a singular matrix has a solution too
@@ -139,7 +140,7 @@ void Solver::precondition(const double* r, double* z) {
     multiply_entries(exec_, *preparation.row_scale, r, scaled_.data());
     r = scaled_.data();
   }
-  system_->elimination().precondition(*preconditioner_, r, z, 1);
+  system_->precondition(*preconditioner_, r, z, 1);
   if (preparation.column_scale != nullptr) multiply_entries(exec_, *preparation.column_scale, z, z);
 }
 
@@ -148,7 +149,7 @@ bool Solver::has_own_product() const {
 }
 
 LinearSystem Solver::linear_system(int columns) {
-  const Matrix& A = system_->problem().A;
+  const Matrix& A = system_->matrix();
   if (!packed_) {
     const Phase phase(exec_, "packing");
     // The same matrix without its zeros is quicker, where the preconditioner has needed that.
@@ -161,14 +162,14 @@ LinearSystem Solver::linear_system(int columns) {
     packed_ = std::move(packed);
   }
   packed_->halo->reserve(exec_, packed_->width * columns * Size{sizeof(double)});
-  system_->elimination().reserve(columns);
+  system_->reserve(columns);
   LinearSystem system{exec_, A.comm(), A.scalar_rows() * columns, {}, {}};
   system.matrix = [this, columns](const double* x, double* y) {
     apply(exec_, *packed_, x, y, {}, columns);
     system_->elimination().add_couplings(x, y, columns);
   };
   system.preconditioner = [this, columns](const double* r, double* z) {
-    system_->elimination().precondition(*preconditioner_, r, z, columns);
+    system_->precondition(*preconditioner_, r, z, columns);
   };
   system.image = [this, multiply = system.matrix](const double* z, double* w) {
     if (!has_own_product()) return multiply(z, w);
@@ -184,6 +185,7 @@ void Solver::solve(Refinement& refinement, const LinearSystem& system, const Kry
   report.notes = std::exchange(notes_, {});
   undo_failed_solve();
   chain_.begin_solve();
+  Status worst = Status::stagnation;
   for (int first_iteration = 0;; first_iteration = refinement.monitor().iterations()) {
     const Preconditioner& M = preconditioner();
     const double start =
@@ -201,9 +203,15 @@ void Solver::solve(Refinement& refinement, const LinearSystem& system, const Kry
     const std::string failure =
         text(report.krylov, " with ", is_stale ? "reused " : "", name_of(M), " ended in ",
              to_string(report.status), " at iteration ", iterations);
-    const bool has_next = is_stale ? chain_.move_on(0, evidence())
-                                   : chain_.move_on(chain_.position() + 1, evidence(report.status));
+    if (report.status == Status::breakdown) worst = Status::breakdown;
+    const std::size_t position = chain_.position();
+    const bool has_next =
+        is_stale ? chain_.move_on(0, evidence()) : chain_.move_on(position + 1, evidence(worst));
     if (!has_next) return;
+    if (!is_stale && chain_.position() == position + 1 && chain_.current().keeps_preconditioner) {
+      report.notes.push_back(text(failure, "; changed to GMRES."));
+      continue;
+    }
     is_built_ = false;
     report.notes.push_back(text(failure, "; changed to ", name_of(preconditioner()), "."));
   }

@@ -2,41 +2,9 @@
 
 #include "comm/sums.hpp"
 #include "sparse/packed.hpp"
+#include "sparse/tridiagonal.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
-namespace {
-
-struct Tridiagonal {
-  std::vector<double> diagonal;
-  std::vector<double> squares_beside;  ///< of the entry left of each diagonal one
-
-  /// Sturm's count of the eigenvalues below x.
-  std::size_t count_below(double x) const {
-    std::size_t count = 0;
-    double pivot = 1;
-    for (std::size_t k = 0; k < diagonal.size(); ++k) {
-      pivot = diagonal[k] - x - ratio(squares_beside[k], pivot);
-      count += pivot < 0 ? 1 : 0;
-    }
-    return count;
-  }
-
-  /// By bisection, counted from the least.
-  double eigenvalue(std::size_t number) const {
-    constexpr int halvings = 50;
-    double high = 0;
-    for (std::size_t k = 0; k < diagonal.size(); ++k)
-      high += std::abs(diagonal[k]) + 2 * std::sqrt(squares_beside[k]);
-    double low = -high;
-    for (int step = 0; step < halvings; ++step) {
-      const double middle = (low + high) / 2;
-      (count_below(middle) > number ? high : low) = middle;
-    }
-    return high;
-  }
-};
-
-}  // namespace
 
 // The vectors v = D·z are orthogonal under D⁻¹, and are not normalised.
 RitzValues lanczos(const Exec& exec, const Matrix& A, const Array<double>& diagonal, int steps) {

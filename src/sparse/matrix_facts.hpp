@@ -31,6 +31,13 @@ struct MatrixFacts {
   bool has_lopsided_rows = false;
   bool has_skew_couplings = false;  ///< as a saddle point has; see skew_coupling
 
+  bool has_mixed_signs() const { return positive_diagonals > 0 && negative_diagonals > 0; }
+
+  bool seems_definite() const {
+    return asymmetry <= largest_mild_asymmetry && zero_diagonals == 0 && !has_skew_couplings &&
+           !has_mixed_signs();
+  }
+
   bool suits_cg() const { return asymmetry <= largest_asymmetry_for_cg && !has_lopsided_rows; }
 };
 

@@ -13,9 +13,9 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-using ProductShapes =
-    std::tuple<Shape<1, 1, 1>, Shape<2, 2, 2>, Shape<3, 3, 3>, Shape<4, 4, 4>, Shape<5, 5, 5>,
-               Shape<6, 6, 6>, Shape<7, 7, 7>, Shape<8, 8, 8>, Shape<3, 3, 6>, Shape<6, 3, 6>>;
+using ProductShapes = std::tuple<Shape<1, 1, 1>, Shape<2, 2, 2>, Shape<3, 3, 3>, Shape<4, 4, 4>,
+                                 Shape<5, 5, 5>, Shape<6, 6, 6>, Shape<7, 7, 7>, Shape<8, 8, 8>,
+                                 Shape<3, 3, 6>, Shape<6, 3, 6>, Shape<4, 4, 1>, Shape<1, 4, 1>>;
 
 /// The position of a column that is among the sorted ones, without a branch.
 PLINTHOS_INLINE Index position_of(Index column, const Index* columns, Index length) {

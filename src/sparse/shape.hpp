@@ -38,9 +38,9 @@ using SquareShapes =
     std::tuple<Shape<1>, Shape<2>, Shape<3>, Shape<4>, Shape<5>, Shape<6>, Shape<7>, Shape<8>>;
 
 /// Those, and the transfers of elasticity in two and three dimensions.
-using BlockShapes =
-    std::tuple<Shape<1, 1>, Shape<2, 2>, Shape<3, 3>, Shape<4, 4>, Shape<5, 5>, Shape<6, 6>,
-               Shape<7, 7>, Shape<8, 8>, Shape<3, 6>, Shape<6, 3>, Shape<2, 3>, Shape<3, 2>>;
+using BlockShapes = std::tuple<Shape<1, 1>, Shape<2, 2>, Shape<3, 3>, Shape<4, 4>, Shape<5, 5>,
+                               Shape<6, 6>, Shape<7, 7>, Shape<8, 8>, Shape<3, 6>, Shape<6, 3>,
+                               Shape<2, 3>, Shape<3, 2>, Shape<4, 1>, Shape<1, 4>>;
 
 /// A row-major block that is read more than once. Small ones are loaded whole, into registers.
 template <int H, int W>

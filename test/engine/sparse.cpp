@@ -33,7 +33,7 @@ TEST_F(Sparse, RegroupingSumsRepeatsAndUngroupingUndoesIt) {
     const Matrix A = matrix_of(model);
     EXPECT_LT(difference(dense(A), truth), 1e-15);
     EXPECT_LT(difference(dense(ungroup(exec, A, true)), truth), 1e-15);
-    EXPECT_EQ(find_block_size(exec, ungroup(exec, A), {}), size == 9 ? 3 : size);
+    EXPECT_EQ(find_block_sizes(exec, ungroup(exec, A), {}).node, size == 9 ? 3 : size);
   }
 }
 
