@@ -245,6 +245,8 @@ An unknown key or a bad value is refused before any work, with its path and the 
 Choices may be in any letter case. A number may have any numeric type, or be a string. `auto`
 leaves the choice to Plinthos. An option of MueLu that Plinthos lacks is
 [named in a warning](muelu.md#what-plinthos-lacks).
+
+The sublist `Preconditioner/method` [gives a whole preconditioner](composing.md).
 )";
 
 constexpr const char* reference_tail = R"(
