@@ -17,18 +17,38 @@ System clamped(Assembly model) {
   return model.with_coordinates(b);
 }
 
-/// Solves the system, and then twice its matrix with each kind of reuse.
+/// Whether five copies of b, solved in one call, all get its x.
+bool solves_columns(Engine& engine, const System& system) {
+  constexpr int columns = 5;
+  const Size size = system.matrix.unknowns();
+  Numbers b;
+  for (int c = 0; c < columns; ++c) b.insert(b.end(), system.rhs.begin(), system.rhs.end());
+  Numbers x(b.size());
+  engine.solve_columns({size, b.data(), x.data(), false, {}, {}, {}}, columns, size, size, {});
+  bool is_right = true;
+  for (int c = 0; c < columns; ++c) {
+    const Numbers column(x.begin() + c * size, x.begin() + (c + 1) * size);
+    is_right = relative_residual(system, column) < 2e-8 && is_right;
+  }
+  return is_right;
+}
+
+/// Solves the system, alone and in a batch, and then multiples of its matrix with each kind of
+/// reuse and as a fixed operator.
 testing::AssertionResult is_solved_and_renewed(System system, int most_iterations) {
   const auto engine = make_engine();
   testing::AssertionResult result = is_solved(solve(*engine, system), most_iterations);
-  for (const auto& [reuse, name] : {std::pair{Reuse::transfers, "RP"}, {Reuse::aggregates, "tP"}}) {
+  if (!solves_columns(*engine, system)) return testing::AssertionFailure() << "in a batch";
+  for (const Reuse reuse : {Reuse::transfers, Reuse::aggregates, Reuse::none}) {
     if (!result) break;
     for (double& value : system.matrix.values) value *= 2;
     PreconditionerOptions options;
     options.reuse = reuse;
     engine->set_values(system.matrix.values.data());
-    engine->setup(options, {{}, system.coordinates.input()}, Role::inside_solver);
-    result = is_solved(solve_again(*engine, system), most_iterations) << " under " << name;
+    engine->setup(options, system.near_nullspace(),
+                  reuse == Reuse::none ? Role::fixed_operator : Role::inside_solver);
+    result = is_solved(solve_again(*engine, system), most_iterations)
+             << " under reuse " << static_cast<int>(reuse);
   }
   return result;
 }
@@ -84,7 +104,7 @@ TEST(Elements, AThinPlate) {
 }
 
 /// The solid with its unknowns renumbered, and its rigid-body modes in the same order.
-Outcome solve_renumbered(const Assembly& solid, const std::vector<GlobalIndex>& numbers) {
+System with_modes(const Assembly& solid, const std::vector<GlobalIndex>& numbers) {
   const Model model = renumbered(solid, numbers);
   System system = model.share(Numbers(model.size, 1));
   const Size rows = system.matrix.rows();
@@ -97,7 +117,7 @@ Outcome solve_renumbered(const Assembly& solid, const std::vector<GlobalIndex>& 
     system.nullspace.values[(3 + (i + 1) % 3) * rows + row] = x[(i + 2) % 3];
     system.nullspace.values[(3 + (i + 2) % 3) * rows + row] = -x[(i + 1) % 3];
   }
-  return solve(system);
+  return system;
 }
 
 TEST(Elements, NodesAreRecovered) {
@@ -111,9 +131,9 @@ TEST(Elements, NodesAreRecovered) {
       const GlobalIndex i = is_on_rollers ? k : k % nodes * 3 + k / nodes;
       if (solid.reference[i / 3][is_on_rollers ? i % 3 : 0] > 0) numbers[i] = count++;
     }
-    const Outcome outcome = solve_renumbered(solid, numbers);
-    EXPECT_TRUE(is_solved(outcome, 30)) << is_on_rollers;
-    EXPECT_LT(outcome.setup.operator_complexity, 1.5) << is_on_rollers;
+    const System system = with_modes(solid, numbers);
+    EXPECT_TRUE(is_solved_and_renewed(system, 30)) << is_on_rollers;
+    EXPECT_LT(solve(system).setup.operator_complexity, 1.5) << is_on_rollers;
   }
 }
 
