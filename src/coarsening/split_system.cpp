@@ -1,5 +1,6 @@
 #include "coarsening/split_system.hpp"
 
+#include "coarsening/embedded_space.hpp"
 #include "comm/sums.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/examine.hpp"
@@ -99,6 +100,23 @@ bool still_holds(const Exec& exec, const Matrix& A, const Kind* kind, const Spli
   return !A.comm().any(changed >= 0) && still_fits(exec, A, layout.free);
 }
 
+/// The rigid-body modes serve as its coordinates, so it is sought again when they change.
+std::shared_ptr<const EmbeddedSpace> vertex_space(const Exec& exec, const Problem& F,
+                                                  SplitLayout& layout) {
+  if (!F.is_symmetric || F.modes.count <= F.A.height) return nullptr;
+  const auto hash =
+      reduce_over_ranks<Sum, 1>(exec, F.A.comm(), "hash modes", F.modes.values.size(),
+                                [mode = F.modes.values.data()] PLINTHOS_DEVICE(Size k) {
+                                  return Values<1>{{noise(k + 1) * mode[k]}};
+                                });
+  if (layout.hash_of_modes != hash.at[0]) {
+    std::optional<EmbeddedSpace> found = find_vertex_space(exec, F);
+    layout.vertex_space = found ? std::make_shared<EmbeddedSpace>(std::move(*found)) : nullptr;
+    layout.hash_of_modes = hash.at[0];
+  }
+  return layout.vertex_space;
+}
+
 }  // namespace
 
 std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& problem,
@@ -136,6 +154,7 @@ std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& 
   // Components that are not coupled have only the constants in their near-nullspace.
   if (const Modes& modes = problem.modes; modes.are_given() && F.copies == 1)
     F.modes = {modes.count, split->free.part_of(exec, modes.values, modes.count)};
+  F.embedded_space = vertex_space(exec, F, *split->layout);
   return split;
 }
 

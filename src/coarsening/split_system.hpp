@@ -12,6 +12,8 @@ struct SplitLayout {
   FreeField free;
   Subset constraints;
   Array<Index> fixed;
+  std::shared_ptr<const EmbeddedSpace> vertex_space = {};  ///< of F, if it has one
+  std::optional<double> hash_of_modes = {};                ///< those that it was sought with
 };
 
 /// It borrows nothing. Fixed unknowns are coupled to nothing, and are solved apart.

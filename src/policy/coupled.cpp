@@ -104,6 +104,7 @@ Multigrid free_field_multigrid(const SplitFacts& split, SplitKind kind) {
   SystemFacts field;
   field.block_size = split.node_size;
   field.modes = split.modes;
+  field.elements = split.has_vertex_space ? Elements::quadratic : Elements::ordinary;
   Multigrid method = definite_multigrid(field);
   if (split.modes == 0) method.levels.front().coarsening.threshold = velocity_threshold;
   for (Level& level : method.levels) {
@@ -209,7 +210,8 @@ bool get_same_split(const SystemFacts& a, const SystemFacts& b) {
     const SplitFacts& split = *facts.split;
     return std::tuple(split_kind(facts, false), split_kind(facts, true), has_time_step(split),
                       split.corner_spread > diagonal_spread, split.has_given_schur,
-                      split.skewness >= slight_skewness, split.node_size, split.copies);
+                      split.skewness >= slight_skewness, split.has_vertex_space, split.node_size,
+                      split.copies);
   };
   const auto are_close = [](double x, double y) {
     return x < spectrum_drift * y && y < spectrum_drift * x;

@@ -17,6 +17,7 @@ struct SplitFacts {
   int node_size = 1;  ///< of F's blocks
   int copies = 1;     ///< of one scalar matrix, which F consists of
   int modes = 0;
+  bool has_vertex_space = false;  ///< F is of quadratic elements, whose vertices were found
   bool has_given_schur = false;
 
   /// Whether D has one sign, and the diagonal of C − B·D⁻¹·G has no zero and mostly one sign.

@@ -119,6 +119,7 @@ SplitFacts examine_split(const Exec& exec, const SplitSystem& split,
   facts.node_size = F.A.height;
   facts.copies = F.copies;
   facts.modes = F.modes.count;
+  facts.has_vertex_space = F.embedded_space != nullptr;
   facts.has_given_schur = split.given_schur.has_value();
   const bool has_one_sign = count_free_rows(exec, split, facts);
   facts.has_regular_signs = count_constraints(exec, split, facts) && has_one_sign;
