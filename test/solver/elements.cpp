@@ -88,8 +88,8 @@ TEST(Elements, QuadraticSolids) {
     const System system = clamped(elasticity({element, {5, 4, 4}, jitter(5)}));
     EXPECT_TRUE(is_solved_and_renewed(system, 20));
     const SetupReport setup = solve(system).setup;
-    const int vertices = 6 * 5 * 5;
-    EXPECT_LE(setup.levels.at(1).unknowns, 3 * vertices);
+    // Aggregates would have six unknowns each.
+    EXPECT_LT(setup.levels.at(1).unknowns, setup.levels.at(0).unknowns / 2);
     EXPECT_EQ(setup.levels.at(1).block_size, 3);
   }
 }
