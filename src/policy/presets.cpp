@@ -17,6 +17,11 @@ constexpr double usual_threshold = 0.25;
 /// the aggregates too large. So have the fields of a saddle point.
 constexpr double choosy_threshold = 0.4;
 
+/// Once the lines across a boundary layer have shrunk to single nodes, the strongest connection of
+/// such a node may lead to none that has an aggregate. Along a much weaker one it would join an
+/// aggregate beside it, and cost an iteration.
+constexpr double coarse_joining_share = 0.33;
+
 /// Among flat quadratic elements, what positive entries leave of a connection along the wall is up
 /// to half of the strongest one. An aggregate that spans such a connection costs an iteration. A
 /// higher share would cut the connection towards the thicker of two layers.
@@ -102,6 +107,7 @@ Multigrid definite_multigrid(const SystemFacts& facts) {
     level.coarsening.threshold =
         number > 0 && has_scalar_levels ? choosy_threshold : usual_threshold;
     level.coarsening.has_second_pass = number > 0;
+    if (number > 0 && has_scalar_levels) level.coarsening.joining_share = coarse_joining_share;
     if (facts.elements == Elements::stretched)
       follow_stretch(level.coarsening, number, has_scalar_levels);
   }
