@@ -75,6 +75,25 @@ TEST(Elements, BoundaryLayers) {
   }
 }
 
+// Its matrix has no positive entry, and only deep levels show whether the layer is coarsened well.
+TEST(Elements, AStraightBoundaryLayerOfFiniteVolumes) {
+  constexpr GlobalIndex n = 40;
+  const auto thickness = [](GlobalIndex layer) {
+    return std::pow(1e4, std::min(2.0 * static_cast<double>(layer) / n - 1, 0.0));
+  };
+  Model model{n * n * n, {}};
+  for (GlobalIndex i = 0; i < model.size; ++i) {
+    const GlobalIndex layer = i / (n * n);
+    if (i % n == 0) model.add(i, i, thickness(layer));
+    if (i % n + 1 < n) model.link(i, i + 1, thickness(layer));
+    if (i / n % n + 1 < n) model.link(i, i + n, thickness(layer));
+    if (layer + 1 < n) model.link(i, i + n * n, 2 / (thickness(layer) + thickness(layer + 1)));
+  }
+  Numbers b(model.size);
+  for (GlobalIndex i = 0; i < model.size; ++i) b[i] = thickness(i / (n * n));
+  EXPECT_TRUE(is_solved(solve(model.share(b)), 36));
+}
+
 TEST(Elements, DiscontinuousGalerkin) {
   for (const auto& [element, n] : {std::pair{Element::p1, 6}, {Element::p2, 3}}) {
     Model model = discontinuous_diffusion({element, {n, n, n}, jitter(n)});
