@@ -63,7 +63,7 @@ std::vector<double> persevere(Engine& engine, const System& system, int& failure
 }
 
 TEST(Lifetime, AStepThatRanOutOfMemoryCanBeTriedAgain) {
-  // The second climbs the ladder within its solve.
+  // The second falls back within its solve.
   for (const System& system : {from_gallery("poisson7:7"), skew_chain(140).share()}) {
     const auto engine = make_engine();
     const std::vector<double> truth = solve(*engine, system).x;
