@@ -35,7 +35,7 @@ Strength weigh(const Exec& exec, const Matrix& A, const Unit& unit, const Weight
                   walk(
                       group, a.begin(i), a.end(i),
                       [=](Index k) { return pair_of(a.columns[k], weight(i, k)); },
-                      [&](Index k, Pair<Index, double> entry) {
+                      [&](Index k, auto entry) {  // nvcc 12.0 crashes if the type is named
                         const auto relative = static_cast<float>(
                             entry.first == i ? 0 : smaller(entry.second * per_unit, 1e15));
                         w[k] = relative;

@@ -162,7 +162,7 @@ class BackendEngine : public Engine {
     double seconds = 0;
     comm_.collectively([&] {
       const auto entered = exec_->enter();
-      const Stopwatch clock;
+      const Stopwatch clock{};
       work();
       exec_->wait();
       seconds = clock.seconds();

@@ -131,7 +131,7 @@ void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
 std::vector<SolveReport> SolveCall::run(int columns, Size b_stride, Size x_stride) const {
   std::vector<SolveReport> reports;
   std::vector<Array<double>> solutions;  // x stays as it is until every column has been accepted
-  const Stopwatch whole;
+  const Stopwatch whole{};
   for (int first = 0; first < columns; first += batch_columns) {
     std::deque<Column> batch(smaller(batch_columns, columns - first));
     std::vector<Column*> members;
@@ -144,7 +144,7 @@ std::vector<SolveReport> SolveCall::run(int columns, Size b_stride, Size x_strid
       members.push_back(&column);
     }
     const Traffic before = comm.traffic();
-    const Stopwatch clock;
+    const Stopwatch clock{};
     solve_batch(*this, members, guesses);
     const double seconds = clock.seconds();
     batch.front().report.traffic = comm.traffic() - before;

@@ -51,9 +51,10 @@ bool copy_full_blocks(const Exec& exec, const Matrix& A, const Csr& Q, Extent<B>
                 [=, a = A.view(), global = A.halo->numbering(), group_of = Q.columns.data(),
                  misfit = has_misfit.data(), offsets = G.offsets.data(), columns = G.columns.data(),
                  values = G.values.data()] PLINTHOS_DEVICE(Index i, Group group) {
-                  const int area = size * size;
-                  const Index first = a.begin(i * size);
-                  const Index length = a.length(i * size);
+                  // nvcc 12.0 crashes if these are const.
+                  int area = size * size;
+                  Index first = a.begin(i * size);
+                  Index length = a.length(i * size);
                   bool fits = first % area == 0 && length % size == 0;
                   for (int r = 1; r < size; ++r) fits = fits && a.length(i * size + r) == length;
                   if (group.lane == 0) offsets[i + 1] = a.end(i * size + size - 1) / area;
