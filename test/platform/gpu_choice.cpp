@@ -11,10 +11,17 @@ namespace {
 
 TEST(GpuChoice, TheProcessesOfANodeTakeTurnsWithoutAskingEachOther) {
   unsetenv("PLINTHOS_DEVICE");
-  const int rank = Communicator(MPI_COMM_WORLD).rank();  // the tests run on one node
-  if (rank == 1) return;                                 // so a collective call would hang
-  EXPECT_EQ(choose_gpu(4, {}, rank_in_node()), rank);
-  EXPECT_EQ(choose_gpu(2, {}, rank_in_node()), rank % 2);
+  const Communicator world(MPI_COMM_WORLD);  // the tests run on one node
+  // One process chooses at a time, so a collective call would hang.
+  int of_four = 0;
+  for (int turn = 0; turn < world.size(); ++turn) {
+    if (turn == world.rank()) of_four = choose_gpu(4, {}, rank_in_node());
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+  // A launcher may number a node's processes in any order, but each of the first GPUs is taken
+  // once.
+  EXPECT_EQ(world.reduce(Size{1} << of_four, Reduction::sum), (Size{1} << world.size()) - 1);
+  EXPECT_EQ(choose_gpu(2, {}, rank_in_node()), of_four % 2);
 }
 
 TEST(GpuChoice, TheLaunchersRankCountsBeforeTheWorlds) {
