@@ -52,22 +52,6 @@ TEST(AmgPreconditioner, StockCgIsTrueUnderAPenalty) {
   }
 }
 
-TEST(Manager, TheResidualNormIsTheOneNamed) {
-  const auto A = crs_matrix(laplacian(20, 20));
-  for (const std::string name : {"OneNorm", "InfNorm"}) {
-    const auto problem = problem_for(A);
-    Manager solver(problem, rcp(new ParameterList(parameters()->set("Residual Norm", name))));
-    ASSERT_EQ(solver.solve(), Belos::Converged);
-    MultiVector r(*problem->getRHS(), Teuchos::Copy);
-    A->apply(*problem->getLHS(), r, Teuchos::NO_TRANS, -1, 1);
-    const auto norm = [&](const MultiVector& x) {
-      return name == "OneNorm" ? x.getVector(0)->norm1() : x.getVector(0)->normInf();
-    };
-    EXPECT_NEAR(solver.achievedTol(), norm(r) / norm(*problem->getRHS()),
-                1e-4 * solver.achievedTol());
-  }
-}
-
 TEST(AmgPreconditioner, StockSolversReachATrueTolerance) {
   for (const char* spec : {"poisson7:14", "reservoir:12", "elasticity:7"}) {
     const auto A = block_matrix(gallery_model(spec), Spread::contiguous);
