@@ -59,8 +59,8 @@ class MultigridPreconditioner : public Preconditioner {
   }
 
   void reserve_batches(bool is_needed) override {
-    batch_cycle_.reset();
-    if (is_needed) batch_cycle_.emplace(exec_, levels_, method_, batch_columns);
+    if (!is_needed) batch_cycle_.reset();
+    if (is_needed && !batch_cycle_) batch_cycle_.emplace(exec_, levels_, method_, batch_columns);
   }
 
  private:

@@ -69,11 +69,20 @@ Change Session::change_in(const MatrixSource& source,
 void Session::forget() {
   seen_.reset();
   has_preconditioner_ = false;
+  if (transposed_) transposed_->forget();
+}
+
+Session& Session::transposed() {
+  Engine& engine = engine_->transposed();
+  if (!transposed_) transposed_.reset(new Session(engine));
+  transposed_->ids_ = ids_;
+  transposed_->counts_ = counts_;
+  return *transposed_;
 }
 
 void Session::setup(const PreconditionerOptions& options, const NearNullspaceInput& near_nullspace,
                     Role role, RowIds coordinate_ids) {
-  has_preconditioner_ = false;
+  if (std::exchange(has_preconditioner_, false) && transposed_) transposed_->forget();
   ids_.coordinates = std::move(coordinate_ids);
   counts_.coordinates = near_nullspace.coordinates.rows;
   naming_rows([&] { engine_->setup(options, near_nullspace, role); });

@@ -73,10 +73,17 @@ class Session {
   bool has_preconditioner() const { return has_preconditioner_; }
   const SetupReport& setup_report() const { return engine_->setup_report(); }
 
+  /// A session for the transpose of the matrix as it is now, which lasts as long as this one. It
+  /// serves for `setup` and what follows that, and loses its preconditioner when this one does.
+  Session& transposed();
+
   void multiply(double alpha, const double* x, double beta, double* y, bool transposed) {
     engine_->multiply(alpha, x, beta, y, transposed);
   }
   void precondition(const double* r, double* z) { engine_->precondition(r, z); }
+  void precondition_columns(const std::vector<const double*>& r, const std::vector<double*>& z) {
+    engine_->precondition_columns(r, z);
+  }
   SolveReport solve(const SolveRequest& request, const KrylovOptions& options) {
     return solve_columns(request, 1, 0, 0, options).front();
   }
@@ -93,6 +100,8 @@ class Session {
   std::vector<ProfileEntry> profile() const { return engine_->profile(); }
 
  private:
+  explicit Session(Engine& borrowed) : engine_(std::shared_ptr<Engine>(), &borrowed) {}
+
   /// What `follow` knows of the matrix that the engine holds.
   struct Seen {
     const void* object;
@@ -113,7 +122,8 @@ class Session {
   // The engine borrows from these two, so it comes after them and is destroyed first.
   ArrayOwner pattern_owner_;
   ArrayOwner values_owner_;
-  std::unique_ptr<Engine> engine_;
+  std::shared_ptr<Engine> engine_;
+  std::unique_ptr<Session> transposed_;
 };
 
 }  // namespace plinthos

@@ -9,6 +9,7 @@
 #include "policy/plan.hpp"
 #include "preparation/curl_curl_probe.hpp"
 #include "solver/backends.hpp"
+#include "solver/batch_solve.hpp"
 #include "solver/solve_call.hpp"
 #include "solver/system_matrix.hpp"
 
@@ -38,8 +39,10 @@ std::vector<std::string> missing_input(const Exec& exec, const PreparedSystem& s
 
 class BackendEngine : public Engine {
  public:
-  explicit BackendEngine(Communicator comm) : comm_(std::move(comm)) {
-    comm_.collectively([&] { exec_ = std::make_unique<Exec>(rank_in_node()); });
+  /// Without an `exec` to share, it starts the back end.
+  BackendEngine(std::shared_ptr<Communicator> comm, std::shared_ptr<Exec> exec)
+      : comm_owner_(std::move(comm)), exec_(std::move(exec)) {
+    if (!exec_) comm_.collectively([&] { exec_ = std::make_shared<Exec>(rank_in_node()); });
     report_.backend = is_gpu ? "cuda" : "host";
   }
 
@@ -77,15 +80,27 @@ class BackendEngine : public Engine {
   }
 
   void set_matrix(const MatrixInput& matrix, const StorageOptions& storage) override {
-    forget_setup();
-    A_.reset();
+    forget_matrix();
+    if (transposed_) transposed_->forget_matrix();
     replace_matrix([&] { A_.emplace(*exec_, comm_, matrix, storage); });
   }
 
   void set_values(const double* values) override {
-    prepared_.reset();
-    if (solver_) outdated_solver_ = std::move(solver_);
-    replace_matrix([&] { matrix().set_values(values); });
+    is_transposed_current_ = false;
+    replace_values([&] { matrix().set_values(values); });
+  }
+
+  Engine& transposed() override {
+    const SystemMatrix& A = matrix();
+    if (!transposed_) transposed_ = std::make_unique<BackendEngine>(comm_owner_, exec_);
+    std::optional<SystemMatrix>& At = transposed_->A_;
+    if (!At) {
+      transposed_->replace_matrix([&] { At.emplace(*exec_, A.transpose(), A.formats()); });
+    } else if (!is_transposed_current_) {
+      transposed_->replace_values([&] { At->set_values(A.transpose().values); });
+    }
+    is_transposed_current_ = true;
+    return *transposed_;
   }
 
   void multiply(double alpha, const double* x, double beta, double* y, bool transposed) override {
@@ -129,10 +144,13 @@ class BackendEngine : public Engine {
     report_.traffic = comm_.traffic() - before;
   }
 
-  void precondition(const double* r, double* z) override {
+  void precondition_columns(const std::vector<const double*>& r,
+                            const std::vector<double*>& z) override {
     call([&] {
       solver().preconditioner();
-      through(r, z, false, [&](const double* in, double* out) { solver_->precondition(in, out); });
+      const auto one = [&](const double* in, double* out) { solver_->precondition(in, out); };
+      for (std::size_t c = precondition_together(*exec_, *solver_, r, z); c < r.size(); ++c)
+        through(r[c], z[c], false, one);
     });
   }
 
@@ -176,15 +194,25 @@ class BackendEngine : public Engine {
     outdated_solver_.reset();
   }
 
+  void forget_matrix() {
+    forget_setup();
+    A_.reset();
+  }
+
   void replace_matrix(const std::function<void()>& work) {
     const Range range("load");
     try {
       report_.transfer_seconds = call(work);
     } catch (...) {
-      forget_setup();
-      A_.reset();
+      forget_matrix();
       throw;
     }
+  }
+
+  void replace_values(const std::function<void()>& work) {
+    prepared_.reset();
+    if (solver_) outdated_solver_ = std::move(solver_);
+    replace_matrix(work);
   }
 
   SystemMatrix& matrix() {
@@ -251,20 +279,23 @@ class BackendEngine : public Engine {
     report_.operator_complexity = finest > 0 ? values / finest : 1;
   }
 
-  Communicator comm_;
-  std::unique_ptr<Exec> exec_;
+  std::shared_ptr<Communicator> comm_owner_;  ///< these two are shared with the transposed engine
+  std::shared_ptr<Exec> exec_;
+  Communicator& comm_ = *comm_owner_;
   std::optional<SystemMatrix> A_;
   std::unique_ptr<PreparedSystem> prepared_;  ///< without a solver
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
   std::vector<std::string> missing_input_;   ///< as the last setup from nothing found it
   SetupReport report_;
+  std::unique_ptr<BackendEngine> transposed_;
+  bool is_transposed_current_ = false;  ///< whether it has the values of the last set_values
 };
 
 }  // namespace
 
 std::unique_ptr<Engine> make_engine(Communicator comm) {
-  return std::make_unique<BackendEngine>(std::move(comm));
+  return std::make_unique<BackendEngine>(std::make_shared<Communicator>(std::move(comm)), nullptr);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -12,4 +12,10 @@ namespace plinthos::PLINTHOS_BACKEND {
 void solve_together(Solver& solver, const std::vector<Refinement*>& refinements,
                     const KrylovOptions& options);
 
+/// Collective: z = M·r for as many of the first columns as are quicker in batches, whose number it
+/// returns. They may be in any kind of memory. The preconditioner keeps its room for batches.
+std::size_t precondition_together(const Exec& exec, Solver& solver,
+                                  const std::vector<const double*>& r,
+                                  const std::vector<double*>& z);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

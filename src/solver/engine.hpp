@@ -50,6 +50,10 @@ class Engine {
   /// y = βy + α·A·x, or with Aᵀ. Where β is 0, y is not read. Needs no setup.
   virtual void multiply(double alpha, const double* x, double beta, double* y, bool transposed) = 0;
 
+  /// An engine for the transpose of the matrix as it is now, which lasts as long as this one. It
+  /// needs a setup of its own, and a new one after each change of the matrix.
+  virtual Engine& transposed() = 0;
+
   /// Checks the matrix and builds the preconditioner: from nothing, unless set_values was called
   /// since a setup of the same method, and the options allow reuse. The near-nullspace is copied.
   virtual void setup(const PreconditionerOptions& options, const NearNullspaceInput& near_nullspace,
@@ -58,7 +62,10 @@ class Engine {
   virtual const SetupReport& setup_report() const = 0;
 
   /// z = M·r, after a setup as Role::fixed_operator. z may be r.
-  virtual void precondition(const double* r, double* z) = 0;
+  void precondition(const double* r, double* z) { precondition_columns({r}, {z}); }
+  /// The same for several columns, of which up to eight share each pass over the matrices.
+  virtual void precondition_columns(const std::vector<const double*>& r,
+                                    const std::vector<double*>& z) = 0;
   SolveReport solve(const SolveRequest& request, const KrylovOptions& options) {
     return solve_columns(request, 1, 0, 0, options).front();
   }

@@ -30,6 +30,7 @@ class Solver {
   void update(std::unique_ptr<PreparedSystem> system, Reuse asked);
 
   const PreparedSystem& system() const { return *system_; }
+  PreparedSystem& system() { return *system_; }
   const Method& method() const { return chain_.current().method; }
   Preconditioner& preconditioner();
   Role role() const { return role_; }

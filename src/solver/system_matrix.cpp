@@ -11,10 +11,18 @@ SystemMatrix::SystemMatrix(const Exec& exec, const Communicator& comm, const Mat
     : exec_(exec), formats_(formats), A_(import_matrix(exec, comm, input)) {}
 
 void SystemMatrix::set_values(const double* values) {
+  set_values(Array<double>());  // which makes room
+  A_.values = import_values(exec_, A_, values);
+}
+
+void SystemMatrix::set_values(Array<double> values) {
   plain_.reset();
   transposed_.reset();
-  A_.values = {};
-  A_.values = import_values(exec_, A_, values);
+  A_.values = std::move(values);
+}
+
+Matrix SystemMatrix::transpose() const {
+  return PLINTHOS_BACKEND::transpose(exec_, A_);
 }
 
 template <class Make>
@@ -38,7 +46,7 @@ const PackedMatrix& SystemMatrix::packed() {
 }
 
 const PackedMatrix& SystemMatrix::packed_transpose() {
-  return packed_once(transposed_, [&] { return transpose(exec_, A_); });
+  return packed_once(transposed_, [&] { return transpose(); });
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -12,8 +12,13 @@ class SystemMatrix {
   /// Collective.
   SystemMatrix(const Exec& exec, const Communicator& comm, const MatrixInput& input,
                StorageOptions formats);
+  SystemMatrix(const Exec& exec, Matrix A, StorageOptions formats)
+      : exec_(exec), formats_(formats), A_(std::move(A)) {}
 
   void set_values(const double* values);
+  void set_values(Array<double> values);
+  /// Collective.
+  Matrix transpose() const;
   /// With its entries in the caller's order.
   const Matrix& as_given() const { return A_; }
 

@@ -1,1 +1,1 @@
-plinthos_test(session SOURCES fingerprint.cpp session.cpp BOTH_BACKENDS RANKS 1 3)
+plinthos_test(session SOURCES adjoints.cpp fingerprint.cpp session.cpp BOTH_BACKENDS RANKS 1 3)
