@@ -1,6 +1,6 @@
 # A folder includes only from those before it.
-foreach(folder exec comm sparse method coarsening smoothers multigrid auxiliary composition krylov
-               policy preparation solver session io gallery trilinos amgx driver)
+foreach(folder exec comm sparse method coarsening smoothers direct multigrid auxiliary composition
+               krylov policy preparation solver session io gallery trilinos amgx driver)
   if(folder MATCHES "amgx|driver" AND NOT Plinthos_ENABLE_TOOLS)
     continue()
   endif()

@@ -1,9 +1,12 @@
 #include "composition/build.hpp"
 
+#include <limits>
+
 #include "auxiliary/auxiliary_space.hpp"
 #include "composition/composite.hpp"
 #include "composition/field_split.hpp"
 #include "composition/subspace.hpp"
+#include "direct/direct_solver.hpp"
 #include "method/properties.hpp"
 #include "multigrid/multigrid.hpp"
 #include "smoothers/schwarz.hpp"
@@ -37,14 +40,10 @@ Multigrid on_one_level(const Relaxation& relaxation) {
   return method;
 }
 
-Multigrid on_one_level(const Direct& direct, const Matrix& A) {
-  if (A.global_unknowns() > largest_dense_size) {
-    throw InputError(text("the method \"dense inverse\" takes at most ", largest_dense_size,
-                          " unknowns, but its matrix has ", A.global_unknowns()));
-  }
+Multigrid on_one_level(const Direct& direct) {
   Multigrid method = on_one_level(Relaxation{});
   method.coarsest = Method{direct};
-  method.coarse_size = largest_dense_size;
+  method.coarse_size = std::numeric_limits<int>::max();
   return method;
 }
 
@@ -61,7 +60,8 @@ std::unique_ptr<Preconditioner> build_preconditioner(const Exec& exec, const Met
           },
           [&](const Relaxation& m) { return make_multigrid(build, on_one_level(m), problem); },
           [&](const Patches&) { return make_schwarz(exec, A); },
-          [&](const Direct& m) { return make_multigrid(build, on_one_level(m, A), problem); },
+          [&](const Direct& m) { return make_multigrid(build, on_one_level(m), problem); },
+          [&](const SparseDirect& m) { return make_direct_solver(exec, m, A); },
           [&](const Multigrid& m) { return make_multigrid(build, m, problem); },
           [&](const Composite& m) { return make_composite(build, m, problem); },
           [&](const Subspace& m) { return make_subspace(build, m, problem); },

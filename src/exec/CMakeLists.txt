@@ -1,6 +1,8 @@
 target_sources(plinthos_core PRIVATE error.cpp gpu.cpp range.cpp threads.cpp)
 plinthos_engine_sources(exec.cpp)
+target_sources(plinthos_core PRIVATE free_memory.cpp)
 target_sources(plinthos_host PRIVATE host.cpp)
 if(Plinthos_ENABLE_CUDA)
   target_sources(plinthos_cuda PRIVATE cuda.cu cuda_copies.cu cuda_device.cu cuda_primitives.cu)
+  target_sources(plinthos_cuda PRIVATE cuda_free_memory.cu)
 endif()

@@ -55,6 +55,13 @@ struct Direct {
   bool equilibrates = true;  ///< a definite matrix is balanced well enough by its diagonal
 };
 
+/// A sparse LU factorisation, on the host of the first rank. See direct/direct_solver.hpp.
+struct SparseDirect {
+  /// Smaller pivots, in rows of norm one, are raised to this, so that a singular matrix has
+  /// factors.
+  double least_pivot = 1e-16;
+};
+
 enum class CoarseSpace {
   smoothed_aggregation,
   plain_aggregation,
@@ -104,7 +111,9 @@ struct Level {
 
 struct Multigrid {
   std::vector<Level> levels;  ///< from the finest down; the last one repeats
-  OptionalMethod coarsest;    ///< for a level of the coarse size; without it, that is smoothed
+  /// For a level of the coarse size, or if it is sparse and direct for the last level of any size.
+  /// Without it, that level is smoothed.
+  OptionalMethod coarsest;
   int max_levels = usual_max_levels;
   int coarse_size = usual_coarse_size;  ///< coarsening stops at this many unknowns
   Precision precision = Precision::automatic;
@@ -177,7 +186,7 @@ struct AuxiliarySpace {
 
 struct Method {
   std::variant<Identity, Relaxation, Patches, Direct, Multigrid, Composite, Subspace, FieldSplit,
-               AuxiliarySpace>
+               AuxiliarySpace, SparseDirect>
       kind;
 };
 

@@ -93,6 +93,7 @@ bool is_symmetric(const Method& method) {
   };
   return std::visit(
       Overloaded{[](const Identity&) { return true; }, [](const Direct&) { return true; },
+                 [](const SparseDirect&) { return true; },
                  [](const Relaxation& relaxation) { return are_adjoint(relaxation, relaxation); },
                  [](const Multigrid& multigrid) { return is_symmetric(multigrid); }, of_composite,
                  [](const Subspace& subspace) {
@@ -117,6 +118,14 @@ bool needs_constraints(const Method& method) {
   bool found = false;
   for_each_method(method,
                   [&](const Method& part) { found = found || std::visit(needs_them, part.kind); });
+  return found;
+}
+
+bool needs_host(const Method& method) {
+  bool found = false;
+  for_each_method(method, [&](const Method& part) {
+    found = found || std::holds_alternative<SparseDirect>(part.kind);
+  });
   return found;
 }
 

@@ -23,6 +23,9 @@ bool is_symmetric(const Multigrid& method);
 /// Whether it works only on a saddle point, in scalars and with its constraints marked.
 bool needs_constraints(const Method& method);
 
+/// Whether a part of it runs on the host, whatever the back end.
+bool needs_host(const Method& method);
+
 /// Whether any of its coarse spaces is made from a near-nullspace.
 bool uses_modes(const Method& method);
 

@@ -29,7 +29,7 @@ ConstVector Cycle::run() {
   };
   // Messages need the host between the kernels, and a dense solve alone is one kernel.
   const bool is_direct = cycle_.reaches_coarsest && cycle_.levels.size() == 1;
-  if (cycle_.is_distributed || is_direct) {
+  if (cycle_.is_distributed || cycle_.needs_host || is_direct) {
     work();
   } else {
     replay_.run(exec_, work);

@@ -34,6 +34,15 @@ void add_smoothers(const Builder& build, const Level& plan, const SetupLevel& so
   }
 }
 
+/// A cycle's rounding errors lie partly outside the range of a singular matrix, and must not be
+/// divided by a pivot that is only rounding too.
+Method as_coarse_solver(Method method) {
+  constexpr double least_coarse_pivot = 1e-8;
+  if (auto* direct = std::get_if<SparseDirect>(&method.kind))
+    direct->least_pivot = larger(direct->least_pivot, least_coarse_pivot);
+  return method;
+}
+
 }  // namespace
 
 CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy& hierarchy,
@@ -45,6 +54,7 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
   CycleLevels cycle;
   cycle.has_double_vectors = has_double_vectors;
   cycle.reaches_coarsest = hierarchy.reaches_coarsest;
+  cycle.needs_host = needs_host({method});
   cycle.is_distributed = hierarchy.levels.front().problem->A.comm().size() > 1;
   for (int l = 0; l < count; ++l) {
     const Phase phase(exec, "level", l);
@@ -58,9 +68,9 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
       level.A =
           pack(exec, source.problem->A, storage, {&source.scaling.left, &source.scaling.right});
     if (is_last && hierarchy.reaches_coarsest) {
-      level.before =
-          dense ? std::move(dense)
-                : nest_method(build, *method.coarsest, source, level.A, has_double_vectors);
+      level.before = dense ? std::move(dense)
+                           : nest_method(build, as_coarse_solver(*method.coarsest), source, level.A,
+                                         has_double_vectors);
     } else {
       add_smoothers(build, method.level(l), source, has_double_vectors, level);
       if (l > 0 && method.level(l - 1).cycle == CycleType::k) {

@@ -24,6 +24,7 @@ struct CycleLevels {
   std::deque<CycleLevel> levels;  ///< which never move, since their smoothers refer to them
   bool has_double_vectors = false;
   bool reaches_coarsest = false;  ///< then the last level's `before` is the coarsest solver
+  bool needs_host = false;        ///< between its kernels, so that it cannot be a graph
   bool is_distributed = false;
 };
 

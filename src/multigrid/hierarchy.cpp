@@ -12,6 +12,10 @@ Scaling scale(const Exec& exec, const Problem& problem, const Relaxation* relaxa
   return root_scaling(exec, problem.reference, problem.A.height);
 }
 
+bool takes_any_size(const OptionalMethod& coarsest) {
+  return coarsest && std::holds_alternative<SparseDirect>((*coarsest).kind);
+}
+
 }  // namespace
 
 const Relaxation* scaling_relaxation(const Level& level) {
@@ -29,11 +33,11 @@ Hierarchy build_hierarchy(const Exec& exec, const Multigrid& method, const Probl
     const Level& plan = method.level(number);
     const bool is_given = plan.coarsening.space == CoarseSpace::given && problem->given_transfers;
     const bool is_small = !is_given && problem->A.global_unknowns() <= method.coarse_size;
-    hierarchy.reaches_coarsest = is_small && method.coarsest;
+    const bool is_coarsest = is_small && method.coarsest;
+    hierarchy.reaches_coarsest = is_coarsest || takes_any_size(method.coarsest);
     SetupLevel& level = hierarchy.levels.emplace_back();
     level.problem = problem;
-    level.scaling =
-        scale(exec, *problem, hierarchy.reaches_coarsest ? nullptr : scaling_relaxation(plan));
+    level.scaling = scale(exec, *problem, is_coarsest ? nullptr : scaling_relaxation(plan));
 
     const bool may_go_on = is_given || (!is_small && number + 1 < method.max_levels);
     if (reuse == Reuse::none && may_go_on)

@@ -99,6 +99,10 @@ class MultigridPreconditioner : public Preconditioner {
         hierarchy.reaches_coarsest ? std::get_if<Direct>(&(*method_.coarsest).kind) : nullptr;
     if (direct == nullptr) return nullptr;
     const SetupLevel& last = hierarchy.levels.back();
+    if (const GlobalIndex size = last.problem->A.global_unknowns(); size > largest_dense_size) {
+      throw InputError(text("the method \"dense inverse\" takes at most ", largest_dense_size,
+                            " unknowns, but its matrix has ", size, ": use \"direct\""));
+    }
     return std::make_unique<DenseSolver>(exec_, *direct, last.problem->A, last.scaling);
   }
 

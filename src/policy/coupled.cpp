@@ -4,6 +4,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "method/properties.hpp"
 #include "policy/customise.hpp"
 #include "policy/presets.hpp"
 
@@ -191,7 +192,7 @@ Attempt cpr_attempt(const SystemFacts& facts, const MultigridOptions& options, R
   method.max_levels += 1;
   // The sweeps take the residual of a smooth pressure, which the rounding of fp16 would swamp.
   method.fp16_limit = 0;
-  if (method.coarsest) method.coarsest = Method{Direct{}};
+  if (method.coarsest && !needs_host(*method.coarsest)) method.coarsest = Method{Direct{}};
   return {{method}, KrylovMethod::gmres, cpr_restart, cpr_stagnation};
 }
 

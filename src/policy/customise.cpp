@@ -128,6 +128,8 @@ Multigrid customise(Multigrid preset, const MultigridOptions& options, int given
   method.max_levels = options.max_levels + given_levels;
   method.coarse_size = options.coarse_size;
   method.precision = options.precision;
+  if (options.factors_coarsest || options.coarse_size > largest_dense_size)
+    method.coarsest = Method{SparseDirect{}};
   if (!options.inverts_coarsest) method.coarsest = {};
   if (role == Role::fixed_operator) whole = as_fixed_operator(std::move(whole), !options.cycle);
   return std::get<Multigrid>(std::move(whole.kind));

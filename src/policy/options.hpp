@@ -49,6 +49,8 @@ struct MultigridOptions {
   int max_levels = usual_max_levels;
   int coarse_size = usual_coarse_size;
   bool inverts_coarsest = true;  ///< if not, the coarsest level is only smoothed
+  /// If so, the last level gets a sparse direct solve whatever its size, and not a dense inverse.
+  bool factors_coarsest = false;
   std::optional<CycleType> cycle;
   Precision precision = Precision::automatic;
   CoarseningOptions coarsening;
@@ -62,6 +64,7 @@ enum class PreconditionerType {
   field_split,
   cpr,
   schwarz,
+  direct,
   auxiliary_space,
   none
 };
@@ -73,6 +76,8 @@ struct PreconditionerOptions {
   /// A method that is set is only the first to be tried, and the automatic choice takes over where
   /// it fails.
   bool falls_back = false;
+  /// The automatic choice takes no direct solve that is predicted to need longer than this.
+  double direct_seconds = 100;
   Reuse reuse = Reuse::automatic;
   MultigridOptions multigrid;
   OptionalMethod

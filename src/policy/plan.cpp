@@ -33,6 +33,8 @@ constexpr Pace indefinite_pace{/*restart=*/100, digit_within(30)};
 constexpr Pace nonsymmetric_pace{/*restart=*/8, digit_within(16)};
 constexpr Pace patient_pace{/*restart=*/30, {/*window=*/30, /*least_gain=*/5}};
 constexpr Pace saddle_point_pace{/*restart=*/50, digit_within(50)};
+/// Factors leave to GMRES only their rounding errors, and the pivots that were raised.
+constexpr Pace direct_pace{/*restart=*/10, digit_within(10)};
 constexpr StagnationTest simple_stagnation = digit_within(80);
 
 /// Where nothing better follows, any gain that is more than rounding is a reason to go on.
@@ -134,6 +136,10 @@ Attempt schwarz(const Request& request) {
   return under_gmres({Patches{}}, {request.long_restart(), {last_gmres_window, any_gain}});
 }
 
+Attempt direct() {
+  return under_gmres({SparseDirect{}}, direct_pace);
+}
+
 Attempt definite_with_schwarz(const Request& request) {
   const Composite both{Combination::symmetric,
                        {Method{Patches{}}, in_double_precision(definite(request).method)}};
@@ -210,6 +216,8 @@ std::vector<Attempt> chosen_attempts(const Request& request, const Preconditione
           "CPR needs several unknowns in each cell: give the block size (number of equations)");
     case PreconditionerType::schwarz:
       return {schwarz(request)};
+    case PreconditionerType::direct:
+      return {direct()};
     case PreconditionerType::auxiliary_space:
       return {auxiliary_space(request)};
     case PreconditionerType::automatic:

@@ -19,8 +19,8 @@ constexpr double any_number = std::numeric_limits<double>::max();
 using Names = std::vector<std::string>;
 
 // The names of choices are in the order of their enumerators, or of Method's alternatives.
-const Names method_names{"none",      "relaxation", "Schwarz",     "dense inverse",  "multigrid",
-                         "composite", "subspace",   "field split", "auxiliary space"};
+const Names method_names{"none",      "relaxation", "Schwarz",     "dense inverse",   "multigrid",
+                         "composite", "subspace",   "field split", "auxiliary space", "direct"};
 const Names precision_names{"auto", "fp16", "fp32", "fp64"};
 
 // Each `members` names the settings of one struct, for a Writer and a Reader alike.
@@ -46,6 +46,11 @@ void members(Visitor& visit, Relaxation& method) {
 template <class Visitor>
 void members(Visitor& visit, Direct& method) {
   visit.flag("equilibrate", method.equilibrates);
+}
+
+template <class Visitor>
+void members(Visitor& visit, SparseDirect& method) {
+  visit.number("least pivot", method.least_pivot, 0.0, 1.0);
 }
 
 template <class Visitor>
@@ -77,7 +82,7 @@ void members(Visitor& visit, Level& level) {
 template <class Visitor>
 void members(Visitor& visit, Multigrid& method) {
   visit.number("max levels", method.max_levels, 1, 2 * most_levels);
-  visit.number("coarse size", method.coarse_size, 1, largest_dense_size);
+  visit.number("coarse size", method.coarse_size, 1, std::numeric_limits<int>::max());
   visit.choice("precision", method.precision, precision_names);
   visit.number("fp16 limit", method.fp16_limit, 0.0, any_number);
   visit.number("fp32 limit", method.fp32_limit, 0.0, any_number);

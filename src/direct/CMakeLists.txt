@@ -1,0 +1,10 @@
+target_sources(plinthos_core PRIVATE lu_analysis.cpp sparse_lu.cpp)
+plinthos_engine_sources(direct_solver.cpp)
+
+find_path(SUPERLU_INCLUDE_DIR slu_ddefs.h PATH_SUFFIXES superlu REQUIRED)
+find_path(AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
+target_include_directories(plinthos_core SYSTEM PRIVATE ${SUPERLU_INCLUDE_DIR} ${AMD_INCLUDE_DIR})
+foreach(library amd btf colamd superlu)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  target_link_libraries(plinthos_core PRIVATE ${${library}_LIBRARY})
+endforeach()
