@@ -72,13 +72,13 @@ struct Outputs {
   }
 };
 
-void hand_over_maps(const std::vector<std::vector<int>>& by_rank,
-                    const std::vector<int>& neighbours, int** sizes, int*** maps) {
+void hand_over_maps(const HaloMaps& all, std::vector<int> HaloMap::*side, int** sizes,
+                    int*** maps) {
   std::vector<int> lengths;
   std::vector<int*> lists;
-  for (const int rank : neighbours) {
-    lengths.push_back(static_cast<int>(by_rank[rank].size()));
-    lists.push_back(hand_over<int>(by_rank[rank]));
+  for (const auto& [rank, map] : all) {
+    lengths.push_back(static_cast<int>((map.*side).size()));
+    lists.push_back(hand_over<int>(map.*side));
   }
   *sizes = hand_over<int>(lengths);
   *maps = hand_over<int*>(lists);
@@ -149,13 +149,11 @@ AMGX_RC AMGX_read_system_maps_one_ring(int* rows, int* entries, int* block_heigh
         share, *found, Mode(mode));
     *columns = hand_over<int>(share.matrix.columns);
     std::vector<int> partners;
-    for (int rank = 0; rank < ranks.size(); ++rank) {
-      if (!maps.sends[rank].empty() || !maps.receives[rank].empty()) partners.push_back(rank);
-    }
+    for (const auto& [rank, map] : maps) partners.push_back(rank);
     *neighbour_count = static_cast<int>(partners.size());
     *neighbours = hand_over<int>(partners);
-    hand_over_maps(maps.sends, partners, send_sizes, send_maps);
-    hand_over_maps(maps.receives, partners, receive_sizes, receive_maps);
+    hand_over_maps(maps, &HaloMap::sends, send_sizes, send_maps);
+    hand_over_maps(maps, &HaloMap::receives, receive_sizes, receive_maps);
   };
   return guard(__func__, body, AMGX_RC_IO_ERROR);
 }

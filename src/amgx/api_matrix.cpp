@@ -26,9 +26,9 @@ IntegerArray untyped(const void* columns) {
   return static_cast<const Index*>(columns);
 }
 
-std::vector<std::vector<int>> by_rank(int ranks, int count, const int* neighbours, const int* sizes,
-                                      const int** maps) {
-  std::vector<std::vector<int>> lists(ranks);
+/// Adds one side of the maps.
+void add_maps(HaloMaps& all, std::vector<int> HaloMap::*side, int ranks, int count,
+              const int* neighbours, const int* sizes, const int** maps) {
   for (int k = 0; k < count; ++k) {
     const int rank = given(neighbours, "the array of neighbours")[k];
     const int size = given(sizes, "an array of sizes")[k];
@@ -37,9 +37,9 @@ std::vector<std::vector<int>> by_rank(int ranks, int count, const int* neighbour
           text("neighbour ", k, " is rank ", rank, " of ", ranks, ", with a map of size ", size));
     if (size == 0) continue;
     const int* map = given(given(maps, "an array of maps")[k], "a map");
-    lists[rank].insert(lists[rank].end(), map, map + size);
+    std::vector<int>& list = all[rank].*side;
+    list.insert(list.end(), map, map + size);
   }
-  return lists;
 }
 
 }  // namespace
@@ -116,8 +116,10 @@ AMGX_RC AMGX_matrix_comm_from_maps_one_ring(AMGX_matrix_handle matrix, int /*hal
     const Communicator& ranks = A->resources().ranks();
     HaloMaps maps;
     ranks.collectively([&] {
-      maps = {by_rank(ranks.size(), neighbour_count, neighbours, send_sizes, send_maps),
-              by_rank(ranks.size(), neighbour_count, neighbours, receive_sizes, receive_maps)};
+      add_maps(maps, &HaloMap::sends, ranks.size(), neighbour_count, neighbours, send_sizes,
+               send_maps);
+      add_maps(maps, &HaloMap::receives, ranks.size(), neighbour_count, neighbours, receive_sizes,
+               receive_maps);
     });
     A->maps = std::move(maps);
   });

@@ -40,26 +40,36 @@ std::vector<GlobalIndex> ids_by_owner(const Partition& partition, const int* own
   return ids;
 }
 
-std::vector<GlobalIndex> ids_by_maps(const Partition& partition, const HaloMaps& maps) {
+std::vector<GlobalIndex> ids_by_maps(const Partition& partition, HaloMaps maps) {
   const Communicator& ranks = partition.comm();
-  std::vector<std::vector<GlobalIndex>> sent(ranks.size());
+  Neighbours receivers;
+  std::vector<GlobalIndex> sent;
   Size columns = partition.owned();
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    columns += static_cast<Size>(maps.receives[rank].size());
-    for (const int row : maps.sends[rank]) {
+  for (const auto& [rank, map] : maps) {
+    columns += static_cast<Size>(map.receives.size());
+    receivers.push_back(
+        {rank, static_cast<Index>(sent.size()), static_cast<Index>(map.sends.size())});
+    for (const int row : map.sends) {
       if (row < 0 || row >= partition.owned())
         throw InputError(text("the send map for rank ", rank, " has row ", row, ", out of range"));
-      sent[rank].push_back(partition.first() + row);
+      sent.push_back(partition.first() + row);
     }
   }
-  const auto received = ranks.deliver(std::move(sent));
+  const Neighbours senders = ranks.find_senders(receivers).neighbours;
+  const std::vector<GlobalIndex> received = ranks.deliver(receivers, sent.data(), senders);
+  std::map<int, std::size_t> counts;
+  for (const Neighbour& sender : senders) {
+    counts[sender.rank] = sender.count;
+    maps.try_emplace(sender.rank);
+  }
   std::vector<GlobalIndex> ids(columns, -1);
   std::iota(ids.begin(), ids.begin() + partition.owned(), partition.first());
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    const std::vector<int>& map = maps.receives[rank];
-    if (map.size() != received[rank].size()) {
+  auto next = received.begin();
+  for (const auto& [rank, both] : maps) {
+    const std::vector<int>& map = both.receives;
+    if (map.size() != counts[rank]) {
       throw InputError(text("the receive map for rank ", rank, " has ", map.size(),
-                            " columns, but that rank sends ", received[rank].size()));
+                            " columns, but that rank sends ", counts[rank]));
     }
     for (std::size_t k = 0; k < map.size(); ++k) {
       if (map[k] < 0 || map[k] >= columns || ids[map[k]] >= 0) {
@@ -67,7 +77,7 @@ std::vector<GlobalIndex> ids_by_maps(const Partition& partition, const HaloMaps&
                               "; the maps must list each of ", partition.owned(), " to ",
                               columns - 1, " once"));
       }
-      ids[map[k]] = received[rank][k];
+      ids[map[k]] = *next++;
     }
   }
   return ids;
@@ -119,13 +129,11 @@ HaloMaps localize_columns(const Communicator& ranks, const RowLayout& layout, Ho
     const GhostPlan plan(Partition(ranks, matrix.rows()),
                          {matrix.columns.begin(), matrix.columns.end()});
     for (GlobalIndex& column : matrix.columns) column = plan.local(column);
-    maps.sends.resize(ranks.size());
-    maps.receives.resize(ranks.size());
     for (const auto& [rank, begin, count] : plan.readers)
-      maps.sends[rank].assign(plan.sent.begin() + begin, plan.sent.begin() + begin + count);
+      maps[rank].sends.assign(plan.sent.begin() + begin, plan.sent.begin() + begin + count);
     for (const auto& [rank, begin, count] : plan.owners) {
-      maps.receives[rank].resize(count);
-      std::iota(maps.receives[rank].begin(), maps.receives[rank].end(), plan.owned + begin);
+      maps[rank].receives.resize(count);
+      std::iota(maps[rank].receives.begin(), maps[rank].receives.end(), plan.owned + begin);
     }
   });
   return maps;

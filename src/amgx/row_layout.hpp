@@ -1,6 +1,7 @@
 // AMGX's ways to spread rows over ranks. The engine has one: consecutive rows, in rank order.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "amgx/calls.hpp"
@@ -29,11 +30,13 @@ struct Distribution : Object {
   bool is_wide = true;
 };
 
-/// For each rank, the local rows that it needs, and the local columns that it supplies.
-struct HaloMaps {
-  std::vector<std::vector<int>> sends;
-  std::vector<std::vector<int>> receives;
+struct HaloMap {
+  std::vector<int> sends;     ///< the local rows that a neighbour needs
+  std::vector<int> receives;  ///< the local columns that it supplies
 };
+
+/// By the neighbour's rank.
+using HaloMaps = std::map<int, HaloMap>;
 
 // All that follow are collective, and fail on every rank alike.
 

@@ -13,7 +13,8 @@ Storage storage_for(Precision precision) {
   return precision == Precision::fp32 ? Storage::fp32 : Storage::fp64;
 }
 
-bool are_equal(const Exec& exec, const Array<Index>& a, const Array<Index>& b) {
+template <class T>
+bool are_equal(const Exec& exec, const Array<T>& a, const Array<T>& b) {
   return a.size() == b.size() &&
          find_first(exec, a.size(), [x = a.data(), y = b.data()] PLINTHOS_DEVICE(Size k) {
            return x[k] != y[k];
@@ -22,9 +23,9 @@ bool are_equal(const Exec& exec, const Array<Index>& a, const Array<Index>& b) {
 
 /// Collective.
 bool have_same_pattern(const Exec& exec, const Matrix& A, const Matrix& B) {
-  return !A.comm().any(A.halo->owned() != B.halo->owned() || A.halo->ghosts() != B.halo->ghosts() ||
-                       !are_equal(exec, A.offsets, B.offsets) ||
-                       !are_equal(exec, A.columns, B.columns));
+  return !A.comm().any(
+      A.halo->owned() != B.halo->owned() || !are_equal(exec, A.halo->ghosts(), B.halo->ghosts()) ||
+      !are_equal(exec, A.offsets, B.offsets) || !are_equal(exec, A.columns, B.columns));
 }
 
 bool have_same_mesh(const Exec& exec, const DeRham& a, const DeRham& b) {

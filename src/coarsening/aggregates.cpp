@@ -7,8 +7,9 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// Below this many nodes to a rank, messages cost more than the work that they spread.
-constexpr GlobalIndex least_nodes_per_rank = 256;
+/// With fewer scalar nodes than this to a rank, a product on a coarse level takes less time than
+/// the exchange before it: about 10 µs on a GPU, and 30 µs among a node's busy cores.
+constexpr GlobalIndex least_nodes_per_rank = is_gpu ? 16384 : 2048;
 
 /// A search for roots. Each of its rounds leaves about a third of the undecided nodes so.
 struct RootSearch {
@@ -77,7 +78,7 @@ void join(const Exec& exec, const Matrix& A, const Strength& strength, double sh
 }  // namespace
 
 Aggregates number_aggregates(const Exec& exec, const Partition& nodes,
-                             const Array<GlobalIndex>& roots) {
+                             const Array<GlobalIndex>& roots, int area) {
   Array<Index> places(exec, Size{nodes.owned()} + 1);
   Index* place = places.data();
   for_each(exec, "flag roots", nodes.owned(),
@@ -99,7 +100,7 @@ Aggregates number_aggregates(const Exec& exec, const Partition& nodes,
            [=, root = near_roots.indices.data(), number = numbers.data()] PLINTHOS_DEVICE(Size i) {
              number[i] = root[i] < 0 ? -1 : root_number[root[i]];
            });
-  Localized local = localize(exec, by_root.gathered(least_nodes_per_rank), numbers);
+  Localized local = localize(exec, by_root.gathered(least_nodes_per_rank / area), numbers);
   return {std::move(local.indices), std::move(local.halo)};
 }
 
@@ -128,7 +129,7 @@ Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength
     join(exec, A, strength, tolerant(round < 0 ? strong_share : least_share), round + 1 == rounds,
          roots);
   }
-  return number_aggregates(exec, A.partition, roots);
+  return number_aggregates(exec, A.partition, roots, A.area());
 }
 
 Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes) {

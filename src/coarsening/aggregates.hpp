@@ -27,9 +27,10 @@ Aggregates complete_aggregates(const Exec& exec, const Matrix& A, const Strength
                                double least_share = 0);
 
 /// Collective: the aggregates of nodes that carry the global number of their root, or −1. The first
-/// of the roots are those of the partition's own nodes. Small levels go to fewer ranks.
+/// of the roots are those of the partition's own nodes. A level with little work goes to fewer
+/// ranks; `area` is that of the blocks, and measures the work of a node.
 Aggregates number_aggregates(const Exec& exec, const Partition& nodes,
-                             const Array<GlobalIndex>& roots);
+                             const Array<GlobalIndex>& roots, int area = 1);
 
 /// Collective: the aggregates of the owned nodes, extended for another halo of them.
 Aggregates extend_aggregates(const Exec& exec, const Aggregates& aggregates, const Halo& nodes);

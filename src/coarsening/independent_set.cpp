@@ -91,7 +91,7 @@ Array<Index> distance_two_independent_set(const Exec& exec, const Matrix& A, con
   Array<State> states(exec, halo.extended());
   Array<State> nearby(exec, halo.extended());
   Array<Index> flags(exec, halo.extended());
-  const bool is_distributed = A.comm().size() > 1;
+  const bool is_distributed = halo.is_shared();
   const Search search{graph.view(),  A.rows,       labels,        states.data(),
                       nearby.data(), flags.data(), is_distributed};
   const int lanes = lanes_for(A.rows, A.mean_length(), 64);

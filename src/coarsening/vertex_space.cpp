@@ -142,8 +142,7 @@ Matrix vertex_columns(const Exec& exec, const Matrix& A, const Array<Index>& ver
   Csr T = one_entry_per_row(exec, numbers, A.rows, partition.owned(), 1, 1);
   for_each(exec, "ones", T.entries(),
            [value = T.values.data()] PLINTHOS_DEVICE(Index k) { value[k] = 1; });
-  return {std::move(T), A.partition,
-          std::make_shared<Halo>(exec, partition, std::vector<GlobalIndex>{})};
+  return {std::move(T), A.partition, no_ghosts(partition)};
 }
 
 Modes modes_at(const Exec& exec, const Modes& modes, int size, const Array<Index>& vertices) {

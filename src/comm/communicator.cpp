@@ -4,14 +4,12 @@
 #include <array>
 #include <climits>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <utility>
 
-#if defined(OPEN_MPI)
-#include <mpi-ext.h>
-#endif
-
 #include "comm/environment.hpp"
+#include "comm/wire.hpp"
 #include "exec/error.hpp"
 
 namespace plinthos {
@@ -43,13 +41,14 @@ MPI_Op operation(Reduction how) {
   return how == Reduction::min ? MPI_MIN : MPI_MAX;
 }
 
-/// Calls post(data, bytes) on pieces that MPI's int counts can hold.
+/// Calls post(offset, bytes, rank) on pieces that MPI's int counts can hold.
 template <class Post>
-void in_pieces(const Message& message, const Post& post) {
+void in_pieces(const Neighbours& neighbours, Size item_bytes, const Post& post) {
   constexpr Size piece = Size{1} << 30;
-  for (Size done = 0; done < message.bytes; done += piece) {
-    post(static_cast<char*>(message.data) + done,
-         static_cast<int>(std::min(piece, message.bytes - done)));
+  for (const auto& [rank, begin, count] : neighbours) {
+    const Size bytes = count * item_bytes;
+    for (Size done = 0; done < bytes; done += piece)
+      post(begin * item_bytes + done, static_cast<int>(std::min(piece, bytes - done)), rank);
   }
 }
 
@@ -65,27 +64,19 @@ Communicator::Communicator(MPI_Comm callers) {
   check_mpi(MPI_Comm_dup(callers, &comm_), "MPI_Comm_dup");
   check_mpi(MPI_Comm_set_errhandler(comm_, MPI_ERRORS_RETURN), "MPI_Comm_set_errhandler");
   check_mpi(MPI_Comm_rank(comm_, &rank_), "MPI_Comm_rank");
+  wire_ = make_mpi_wire(comm_);
 }
 
 Communicator::Communicator(Communicator&& other) noexcept
     : comm_(std::exchange(other.comm_, MPI_COMM_NULL)),
       rank_(other.rank_),
       size_(other.size_),
+      wire_(std::move(other.wire_)),
+      transport_(std::move(other.transport_)),
       traffic_(other.traffic_) {}
 
 Communicator::~Communicator() {
   if (comm_ != MPI_COMM_NULL && mpi_is_running()) MPI_Comm_free(&comm_);
-}
-
-bool Communicator::is_cuda_aware() {
-#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
-  if (!mpi_is_running() || MPIX_Query_cuda_support() == 0) return false;
-  // Open MPI 4 answers for how it was built, even where this setting has switched the support off.
-  static const bool is_switched_on = read_mpi_flag("opal_cuda_support").value_or(true);
-  return is_switched_on;
-#else
-  return false;
-#endif
 }
 
 void Communicator::collectively(const std::function<void()>& work) const {
@@ -97,19 +88,35 @@ void Communicator::collectively(const std::function<void()>& work) const {
   } catch (const Agreed<Error>&) {
     throw;
   } catch (const std::exception& failure) {
-    agree(&failure);
+    withdraw(&failure);
   }
   checkpoint();
 }
 
 void Communicator::checkpoint() const {
-  agree(nullptr);
+  Ballot ballot;
+  vote(ballot);
 }
 
-void Communicator::agree(const std::exception* failure) const {
-  int first = failure != nullptr ? rank_ : size_;
-  all_reduce(&first, 1, MPI_INT, Reduction::min);
-  if (first == size_) return;
+void Communicator::vote(Ballot& ballot) const {
+  if (size_ == 1) return;
+  ++traffic_.reductions;
+  wire_->vote(ballot);
+  throw_if_failed(ballot, nullptr);
+}
+
+/// Without a failure of its own, this rank has met a neighbour that has withdrawn.
+void Communicator::withdraw(const std::exception* failure) const {
+  Ballot ballot;
+  if (failure != nullptr) ballot.first_failed = rank_;
+  ++traffic_.reductions;
+  wire_->withdraw(ballot);
+  throw_if_failed(ballot, failure);
+}
+
+void Communicator::throw_if_failed(const Ballot& ballot, const std::exception* failure) const {
+  const int first = ballot.first_failed;
+  if (first == Ballot::nobody) return;
   SentError sent;
   if (failure != nullptr) sent = SentError(data_of(*failure));
   check_mpi(MPI_Bcast(&sent, sizeof sent, MPI_BYTE, first, comm_), "MPI_Bcast");
@@ -119,36 +126,40 @@ void Communicator::agree(const std::exception* failure) const {
   throw Agreed<Error>(std::move(data));
 }
 
-void Communicator::all_reduce(void* values, int count, MPI_Datatype type, Reduction how) const {
-  if (size_ == 1) return;
-  ++traffic_.reductions;
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, type, operation(how), comm_),
-            "MPI_Allreduce");
-}
-
 double Communicator::reduce(double value, Reduction how) const {
-  checkpoint();
-  all_reduce(&value, 1, MPI_DOUBLE, how);
-  return value;
+  Ballot ballot{Ballot::nobody, how, 0, {value}};
+  vote(ballot);
+  return ballot.reals[0];
 }
 
 std::int64_t Communicator::reduce(std::int64_t value, Reduction how) const {
-  checkpoint();
-  all_reduce(&value, 1, MPI_INT64_T, how);
-  return value;
+  Ballot ballot{Ballot::nobody, how, value};
+  vote(ballot);
+  return ballot.whole;
 }
 
 std::vector<double> Communicator::reduce(std::vector<double> values, Reduction how) const {
-  // MPI leaves the largest of a number and a NaN open, so the ranks might disagree.
+  // The largest of a number and a NaN depends on their order, so the ranks might disagree.
   for (double& value : values)
     value = how == Reduction::max && std::isnan(value) ? HUGE_VAL : value;
-  checkpoint();
-  all_reduce(values.data(), static_cast<int>(values.size()), MPI_DOUBLE, how);
+  const auto count = static_cast<int>(values.size());
+  Ballot ballot{Ballot::nobody, how};
+  if (count <= Ballot::capacity) {
+    std::copy(values.begin(), values.end(), ballot.reals.begin());
+    vote(ballot);
+    std::copy_n(ballot.reals.begin(), count, values.begin());
+  } else if (size_ > 1) {
+    vote(ballot);
+    ++traffic_.reductions;
+    check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), count, MPI_DOUBLE, operation(how), comm_),
+              "MPI_Allreduce");
+  }
   return values;
 }
 
 void Communicator::sum_in_place(double* values, int count) const {
-  all_reduce(values, count, MPI_DOUBLE, Reduction::sum);
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, MPI_SUM, comm_),
+            "MPI_Allreduce");
 }
 
 std::vector<Size> Communicator::all_gather_sizes(Size mine) const {
@@ -156,8 +167,7 @@ std::vector<Size> Communicator::all_gather_sizes(Size mine) const {
   if (size_ == 1) return all;
   checkpoint();
   ++traffic_.reductions;
-  check_mpi(MPI_Allgather(&mine, 1, MPI_INT64_T, all.data(), 1, MPI_INT64_T, comm_),
-            "MPI_Allgather");
+  wire_->all_gather(mine, all);
   return all;
 }
 
@@ -185,39 +195,80 @@ void Communicator::all_gather_bytes(const void* mine, void* all,
             "MPI_Allgatherv");
 }
 
-std::vector<Size> Communicator::all_to_all(const std::vector<Size>& counts) const {
-  std::vector<Size> theirs = counts;
-  if (size_ == 1) return theirs;
-  checkpoint();
+Communicator::Senders Communicator::find_senders(const Neighbours& receivers) const {
+  if (size_ == 1) return {receivers, !receivers.empty()};
+  Ballot ballot{Ballot::nobody, Reduction::max, receivers.empty() ? 0 : 1};
   ++traffic_.reductions;
-  check_mpi(MPI_Alltoall(counts.data(), 1, MPI_INT64_T, theirs.data(), 1, MPI_INT64_T, comm_),
-            "MPI_Alltoall");
-  return theirs;
+  traffic_.messages += static_cast<Size>(receivers.size());
+  Neighbours senders = wire_->introduce(receivers, ballot);
+  throw_if_failed(ballot, nullptr);
+  std::sort(senders.begin(), senders.end(),
+            [](const Neighbour& a, const Neighbour& b) { return a.rank < b.rank; });
+  Size items = 0;
+  for (Neighbour& sender : senders) {
+    sender.begin = static_cast<Index>(items);
+    items += sender.count;
+  }
+  if (items > INT_MAX)
+    throw InputError(text("a rank cannot take ", items, " items from others: use more ranks"));
+  return {std::move(senders), ballot.whole != 0};
 }
 
-void Communicator::exchange(const std::vector<Message>& sends,
-                            const std::vector<Message>& receives) const {
-  checkpoint();
-  start(sends, receives);
-  finish();
+void Communicator::among_neighbours(const Exchange& exchange,
+                                    const std::function<void(const Exchange&)>& carry) const {
+  std::vector<int> ranks;
+  for (const Neighbours* side : {&exchange.receivers, &exchange.senders}) {
+    for (const Neighbour& other : *side) ranks.push_back(other.rank);
+  }
+  if (ranks.empty()) return;
+  std::sort(ranks.begin(), ranks.end());
+  ranks.erase(std::unique(ranks.begin(), ranks.end()), ranks.end());
+  traffic_.messages += static_cast<Size>(ranks.size());
+  const std::vector<int> withdrawn = wire_->greet(ranks);
+  if (withdrawn.empty()) return carry(exchange);
+  const auto present = [&](const Neighbours& all) {
+    Neighbours kept;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(kept), [&](const Neighbour& other) {
+      return !std::binary_search(withdrawn.begin(), withdrawn.end(), other.rank);
+    });
+    return kept;
+  };
+  carry({present(exchange.receivers), exchange.from, present(exchange.senders), exchange.to,
+         exchange.item_bytes});
+  withdraw(nullptr);
 }
 
-void Communicator::start(const std::vector<Message>& sends,
-                         const std::vector<Message>& receives) const {
-  for (const Message& message : receives) {
-    in_pieces(message, [&](void* data, int bytes) {
-      check_mpi(MPI_Irecv(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
-                "MPI_Irecv");
-    });
+void Communicator::exchange(const Exchange& exchange) const {
+  if (size_ == 1) {
+    std::copy_n(static_cast<const char*>(exchange.from), exchange.outgoing_bytes(),
+                static_cast<char*>(exchange.to));
+    return;
   }
-  for (const Message& message : sends) {
-    in_pieces(message, [&](void* data, int bytes) {
-      ++traffic_.messages;
-      traffic_.bytes += bytes;
-      check_mpi(MPI_Isend(data, bytes, MPI_BYTE, message.rank, 0, comm_, &requests_.emplace_back()),
-                "MPI_Isend");
-    });
-  }
+  among_neighbours(exchange, [this](const Exchange& part) {
+    count(part);
+    start(part);
+    finish();
+  });
+}
+
+void Communicator::count(const Exchange& exchange) const {
+  ++traffic_.exchanges;
+  traffic_.bytes += exchange.outgoing_bytes();
+  for (const Neighbour& receiver : exchange.receivers)
+    traffic_.messages += receiver.count > 0 ? 1 : 0;
+}
+
+void Communicator::start(const Exchange& exchange) const {
+  in_pieces(exchange.senders, exchange.item_bytes, [&](Size offset, int bytes, int rank) {
+    check_mpi(MPI_Irecv(static_cast<char*>(exchange.to) + offset, bytes, MPI_BYTE, rank, 0, comm_,
+                        &requests_.emplace_back()),
+              "MPI_Irecv");
+  });
+  in_pieces(exchange.receivers, exchange.item_bytes, [&](Size offset, int bytes, int rank) {
+    check_mpi(MPI_Isend(static_cast<const char*>(exchange.from) + offset, bytes, MPI_BYTE, rank, 0,
+                        comm_, &requests_.emplace_back()),
+              "MPI_Isend");
+  });
 }
 
 void Communicator::finish() const {

@@ -1,6 +1,9 @@
 #include "comm/environment.hpp"
 
 #include <mpi.h>
+#if defined(OPEN_MPI)
+#include <mpi-ext.h>
+#endif
 
 #include <array>
 
@@ -54,6 +57,23 @@ std::optional<bool> read_mpi_flag(const char* name) {
   }
   check_mpi(MPI_T_finalize(), "MPI_T_finalize");
   return flag;
+}
+
+std::optional<bool> mpi_reads_gpu_memory() {
+#if defined(OMPI_HAVE_MPI_EXT_CUDA) && OMPI_HAVE_MPI_EXT_CUDA
+  // Open MPI 4 answers for how it was built, even where this setting has switched the support off.
+  static const bool reads =
+      MPIX_Query_cuda_support() != 0 && read_mpi_flag("opal_cuda_support").value_or(true);
+  return reads;
+#elif defined(CRAY_MPICH_VERSION)
+  return index_from_environment("MPICH_GPU_SUPPORT_ENABLED") == 1;
+#elif defined(MPIX_GPU_SUPPORT_CUDA)  // MPICH from 4.0 on
+  int reads = 0;
+  check_mpi(MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &reads), "MPIX_GPU_query_support");
+  return reads != 0;
+#else
+  return {};
+#endif
 }
 
 }  // namespace plinthos

@@ -17,4 +17,7 @@ int rank_in_node();
 /// A boolean control variable of the MPI library, if it has one of that name.
 std::optional<bool> read_mpi_flag(const char* name);
 
+/// Whether the MPI library reads and writes GPU memory, if it can be asked.
+std::optional<bool> mpi_reads_gpu_memory();
+
 }  // namespace plinthos

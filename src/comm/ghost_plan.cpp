@@ -13,20 +13,10 @@ GhostPlan::GhostPlan(const Partition& partition, std::vector<GlobalIndex> read)
   ghosts.shrink_to_fit();
 
   const Communicator& comm = partition.comm();
-  std::vector<std::vector<Index>> wanted(comm.size());
-  for (Index k = 0; k < static_cast<Index>(ghosts.size()); ++k) {
-    const int owner = partition.owner(ghosts[k]);
-    if (wanted[owner].empty()) owners.push_back({owner, k, 0});
-    ++owners.back().count;
-    wanted[owner].push_back(static_cast<Index>(ghosts[k] - partition.start(owner)));
-  }
-  const auto asked = comm.deliver(std::move(wanted));
-  for (int rank = 0; rank < comm.size(); ++rank) {
-    if (asked[rank].empty()) continue;
-    readers.push_back(
-        {rank, static_cast<Index>(sent.size()), static_cast<Index>(asked[rank].size())});
-    sent.insert(sent.end(), asked[rank].begin(), asked[rank].end());
-  }
+  owners = partition.owners(ghosts);
+  readers = comm.find_senders(owners).neighbours;
+  for (const GlobalIndex asked : comm.deliver(owners, ghosts.data(), readers))
+    sent.push_back(static_cast<Index>(asked - first));
 }
 
 Index GhostPlan::local(GlobalIndex global) const {

@@ -1,4 +1,4 @@
-// Which indices a rank reads from other ranks, and which of its own they read.
+// Which indices a rank reads from other ranks, and which of its own they read, in host memory.
 #pragma once
 
 #include <vector>
@@ -6,13 +6,6 @@
 #include "comm/partition.hpp"
 
 namespace plinthos {
-
-/// Consecutive items of `sent` or of `ghosts` that cross to or from one rank.
-struct Neighbour {
-  int rank;
-  Index begin;
-  Index count;
-};
 
 /// Local indices count the owned ones first and then the ghosts, each in ascending global order.
 struct GhostPlan {
@@ -25,24 +18,22 @@ struct GhostPlan {
   /// Collective: the owned items in host memory, `width` an index, followed by the ghosts'.
   template <class T>
   std::vector<T> extend(const Communicator& comm, std::vector<T> items, Size width) const {
-    std::vector<std::vector<T>> outgoing(comm.size());
-    for (const auto& [rank, begin, count] : readers) {
-      for (Index k = begin; k < begin + count; ++k) {
-        const auto item = items.begin() + sent[k] * width;
-        outgoing[rank].insert(outgoing[rank].end(), item, item + width);
-      }
+    std::vector<T> outgoing;
+    for (const Index index : sent) {
+      const auto item = items.begin() + index * width;
+      outgoing.insert(outgoing.end(), item, item + width);
     }
-    for (const std::vector<T>& part : comm.deliver(std::move(outgoing)))
-      items.insert(items.end(), part.begin(), part.end());
+    const std::vector<T> incoming = comm.deliver(readers, outgoing.data(), owners, width);
+    items.insert(items.end(), incoming.begin(), incoming.end());
     return items;
   }
 
   GlobalIndex first;  ///< this rank's first index
   Index owned;
   std::vector<GlobalIndex> ghosts;
-  std::vector<Neighbour> owners;   ///< of the ghosts
-  std::vector<Index> sent;         ///< the owned indices that other ranks read, rank by rank
-  std::vector<Neighbour> readers;  ///< of those
+  Neighbours owners;        ///< of the ghosts
+  std::vector<Index> sent;  ///< the owned indices that other ranks read, rank by rank
+  Neighbours readers;       ///< of those
 };
 
 }  // namespace plinthos

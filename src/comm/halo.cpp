@@ -1,116 +1,116 @@
 #include "comm/halo.hpp"
 
-#include <algorithm>
-
+#include "comm/look_up.hpp"
+#include "comm/transport.hpp"
 #include "exec/primitives.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-void gather_words(const Exec& exec, const Array<Index>& indices, Size words, const void* items,
+void gather_words(const Exec& exec, const Array<Index>& indices, Size item_bytes, const void* items,
                   void* gathered) {
   const auto* from = static_cast<const std::uint32_t*>(items);
   auto* to = static_cast<std::uint32_t*>(gathered);
+  const Size words = item_bytes / 4;
   for_each(exec, "gather halo", indices.size() * words,
            [=, index = indices.data()] PLINTHOS_DEVICE(Size k) {
              to[k] = from[index[k / words] * words + k % words];
            });
 }
 
+/// The runs of ascending ghosts that have one owner: the partition's offsets, among the ghosts.
+Neighbours owners_of(const Exec& exec, const Partition& partition,
+                     const Array<GlobalIndex>& ghosts) {
+  if (ghosts.empty()) return {};
+  const std::vector<Size> begins =
+      look_up(exec, partition.starts(),
+              [ghost = ghosts.data(), count = static_cast<Index>(ghosts.size())] PLINTHOS_DEVICE(
+                  GlobalIndex start) -> Size { return lower_bound(ghost, 0, count, start); });
+  Neighbours owners;
+  for (int r = 0; r < partition.comm().size(); ++r) {
+    const auto count = static_cast<Index>(begins[r + 1] - begins[r]);
+    if (count > 0) owners.push_back({r, static_cast<Index>(begins[r]), count});
+  }
+  return owners;
+}
+
+template <class To, class From>
+Array<To> shifted(const Exec& exec, const Array<From>& indices, GlobalIndex shift) {
+  Array<To> result(exec, indices.size());
+  for_each(exec, "shift indices", indices.size(),
+           [=, from = indices.data(), to = result.data()] PLINTHOS_DEVICE(Size k) {
+             to[k] = static_cast<To>(from[k] + shift);
+           });
+  return result;
+}
+
+/// Collective: sends global indices to their receivers, who do not know yet that any will come.
+std::pair<Communicator::Senders, Array<GlobalIndex>> deliver(const Exec& exec,
+                                                             const Communicator& comm,
+                                                             const Neighbours& receivers,
+                                                             const Array<GlobalIndex>& indices) {
+  transport_of(exec, comm);  // while all ranks are here
+  Communicator::Senders senders = comm.find_senders(receivers);
+  Array<GlobalIndex> incoming(exec, item_count(senders.neighbours));
+  exchange(exec, comm,
+           {receivers, indices.data(), senders.neighbours, incoming.data(), sizeof(GlobalIndex)});
+  return {std::move(senders), std::move(incoming)};
+}
+
+void grow(const Exec& exec, std::vector<Array<char>>& buffers, Size bytes) {
+  if (buffers.empty() || buffers.back().size() < bytes) buffers.emplace_back(exec, bytes);
+}
+
 }  // namespace
 
-Halo::Halo(const Exec& exec, Partition partition, std::vector<GlobalIndex> ghosts)
+Halo::Halo(const Exec& exec, Partition partition, const Array<GlobalIndex>& ghosts)
     : partition_(std::move(partition)) {
   if (comm().size() == 1) return;
-  GhostPlan plan(partition_, std::move(ghosts));
-  ghosts_ = std::move(plan.ghosts);
-  owners_ = std::move(plan.owners);
-  readers_ = std::move(plan.readers);
-  device_ghosts_ = upload(exec, ghosts_);
-  sent_ = upload(exec, plan.sent);
+  ghosts_ = sorted_distinct(exec, ghosts, partition_.total());
+  owners_ = owners_of(exec, partition_, ghosts_);
+  auto [readers, asked] = deliver(exec, comm(), owners_, ghosts_);
+  is_shared_ = readers.exist_anywhere;
+  readers_ = std::move(readers.neighbours);
+  sent_ = shifted<Index>(exec, asked, -partition_.first());
 }
 
-Index Halo::local(GlobalIndex global) const {
-  if (partition_.owns(global)) return static_cast<Index>(global - partition_.first());
-  return owned() + lower_bound(ghosts_.data(), 0, ghost_count(), global);
-}
-
-void Halo::Buffer::reserve(const Exec& exec, Size bytes) {
-  if (bytes <= items.size()) return;
-  if (is_gpu && !Communicator::is_cuda_aware()) pinned = exec.allocate_pinned(bytes);
-  items = Array<char>(exec, bytes);
-}
-
-void Halo::Buffer::address(const std::vector<Neighbour>& neighbours, Size item_bytes) {
-  messages.clear();
-  for (const Neighbour& other : neighbours) {
-    messages.push_back(
-        {other.rank, for_mpi() + other.begin * item_bytes, other.count * item_bytes});
-  }
+Halo::Halo(const Exec& exec, Partition partition, Array<Index> sent, Neighbours readers)
+    : partition_(std::move(partition)), sent_(std::move(sent)), readers_(std::move(readers)) {
+  auto [owners, ghosts] =
+      deliver(exec, comm(), readers_, shifted<GlobalIndex>(exec, sent_, partition_.first()));
+  is_shared_ = owners.exist_anywhere;
+  owners_ = std::move(owners.neighbours);
+  ghosts_ = std::move(ghosts);
 }
 
 void Halo::reserve(const Exec& exec, Size item_bytes) const {
-  outgoing_.reserve(exec, sent_.size() * item_bytes);
-  incoming_.reserve(exec, ghost_count() * item_bytes);
+  if (is_idle()) return;
+  grow(exec, outgoing_, sent_.size() * item_bytes);
+  grow(exec, incoming_, ghost_count() * item_bytes);
+  transport_of(exec, comm()).reserve(exec, outgoing_.back().size(), incoming_.back().size());
 }
 
 void Halo::start(const Exec& exec, const void* owned_items, Size item_bytes) const {
-  if (readers_.empty() && owners_.empty()) return;
-  gather_words(exec, sent_, item_bytes / 4, owned_items, outgoing_.for_mpi());
-  exec.wait();  // also for the last readers of the incoming buffer
-  outgoing_.address(readers_, item_bytes);
-  incoming_.address(owners_, item_bytes);
-  bytes_in_flight_ = ghost_count() * item_bytes;
-  comm().start(outgoing_.messages, incoming_.messages);
+  if (is_idle()) return;
+  char* outgoing = outgoing_.back().data();
+  gather_words(exec, sent_, item_bytes, owned_items, outgoing);
+  const Exchange messages{readers_, outgoing, owners_, incoming_.back().data(), item_bytes};
+  comm().count(messages);
+  transport_of(exec, comm()).start(exec, comm(), messages, true);
 }
 
 const void* Halo::finish(const Exec& exec) const {
-  comm().finish();
-  if (incoming_.pinned) {
-    exec.queue_copy(incoming_.items.data(), incoming_.pinned.get(), bytes_in_flight_);
-  }
-  return incoming_.items.data();
+  if (is_idle()) return nullptr;
+  transport_of(exec, comm()).finish(exec, comm());
+  return incoming_.back().data();
 }
 
 void Halo::update_bytes(const Exec& exec, void* extended, Size item_bytes) const {
-  if (comm().size() == 1) return;
-  reserve(exec, item_bytes);
-  comm().checkpoint();
-  start(exec, extended, item_bytes);
-  exec.queue_copy(static_cast<char*>(extended) + owned() * item_bytes, finish(exec),
-                  ghost_count() * item_bytes);
-}
-
-Localized localize(const Exec& exec, const Partition& partition, const Array<GlobalIndex>& global) {
-  const GlobalIndex* index = global.data();
-  const GlobalIndex first = partition.first();
-  const Index owned = partition.owned();
-  const auto count = static_cast<Index>(global.size());
-
-  std::vector<GlobalIndex> ghosts;
-  if (partition.comm().size() > 1) {
-    const Array<Index> places = select(exec, count, [=] PLINTHOS_DEVICE(Index k) {
-      return index[k] >= 0 && (index[k] < first || index[k] >= first + owned);
-    });
-    Array<GlobalIndex> found(exec, places.size());
-    gather_words(exec, places, sizeof(GlobalIndex) / 4, index, found.data());
-    ghosts = download(exec, found);
-  }
-  Localized result{Array<Index>(exec, count),
-                   std::make_shared<Halo>(exec, partition, std::move(ghosts))};
-  const GlobalIndex* sorted = result.halo->numbering().ghosts;
-  const Index ghost_count = result.halo->ghost_count();
-  for_each(exec, "localize", count, [=, local = result.indices.data()] PLINTHOS_DEVICE(Index k) {
-    const GlobalIndex g = index[k];
-    if (g < 0) {
-      local[k] = -1;
-    } else if (g >= first && g < first + owned) {
-      local[k] = static_cast<Index>(g - first);
-    } else {
-      local[k] = owned + lower_bound(sorted, 0, ghost_count, g);
-    }
-  });
-  return result;
+  if (is_idle()) return;
+  Array<char> outgoing(exec, sent_.size() * item_bytes);
+  gather_words(exec, sent_, item_bytes, extended, outgoing.data());
+  char* ghosts = static_cast<char*>(extended) + owned() * item_bytes;
+  exchange(exec, comm(), {readers_, outgoing.data(), owners_, ghosts, item_bytes});
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

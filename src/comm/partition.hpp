@@ -9,57 +9,42 @@
 
 namespace plinthos {
 
-/// Rank r owns the consecutive global indices [start(r), start(r + 1)).
+/// Rank r owns the consecutive global indices [start(r), start(r + 1)). Copies share the offsets.
 class Partition {
  public:
   Partition() = default;
-
   /// Collective.
-  Partition(const Communicator& comm, Index owned) : comm_(&comm), starts_(comm.size() + 1) {
-    const std::vector<GlobalIndex> counts = comm.all_gather(std::vector<GlobalIndex>{owned});
-    std::partial_sum(counts.begin(), counts.end(), starts_.begin() + 1);
-  }
+  Partition(const Communicator& comm, Index owned);
 
   const Communicator& comm() const { return *comm_; }
-  GlobalIndex start(int rank) const { return starts_[rank]; }
+  const std::vector<GlobalIndex>& starts() const { return *starts_; }
+  GlobalIndex start(int rank) const { return starts()[rank]; }
   GlobalIndex first() const { return start(comm_->rank()); }
   Index owned() const { return static_cast<Index>(start(comm_->rank() + 1) - first()); }
-  GlobalIndex total() const { return starts_.back(); }
+  GlobalIndex total() const { return starts().back(); }
   bool owns(GlobalIndex index) const { return first() <= index && index < first() + owned(); }
+  int ranks_in_use() const { return ranks_in_use_; }
 
   int owner(GlobalIndex index) const {
-    const auto next = std::upper_bound(starts_.begin(), starts_.end(), index);
-    return static_cast<int>(next - starts_.begin()) - 1;
+    const auto next = std::upper_bound(starts().begin(), starts().end(), index);
+    return static_cast<int>(next - starts().begin()) - 1;
   }
 
-  int ranks_in_use() const {
-    int ranks = 0;
-    for (int r = 0; r < comm_->size(); ++r) ranks += start(r) < start(r + 1) ? 1 : 0;
-    return ranks;
-  }
+  /// The runs of ascending indices that have one owner.
+  Neighbours owners(const std::vector<GlobalIndex>& ascending) const;
 
   /// The same indices, with runs of neighbouring ranks merged until they average `least` each.
-  Partition gathered(GlobalIndex least) const {
-    const int ranks = comm_->size();
-    int run = 1;
-    while (run < ranks && total() * run < least * ranks) run *= 2;
-    Partition merged = *this;
-    for (int r = 0; r < ranks; ++r) {
-      merged.starts_[r] = starts_[std::min((r + run - 1) / run * run, ranks)];
-    }
-    return merged;
-  }
+  Partition gathered(GlobalIndex least) const;
 
   /// With `times` indices for each `per` of these.
-  Partition rescaled(int times, int per) const {
-    Partition result = *this;
-    for (GlobalIndex& start : result.starts_) start = start * times / per;
-    return result;
-  }
+  Partition rescaled(int times, int per) const;
 
  private:
+  Partition(const Communicator* comm, std::vector<GlobalIndex> starts);
+
   const Communicator* comm_ = nullptr;
-  std::vector<GlobalIndex> starts_;
+  std::shared_ptr<const std::vector<GlobalIndex>> starts_;
+  int ranks_in_use_ = 0;
 };
 
 /// Given the rank that owns each row of an application, each row's index in the partition. An

@@ -1,21 +1,18 @@
 // Reductions over all ranks.
 #pragma once
 
-#include "comm/communicator.hpp"
+#include "comm/transport.hpp"
 #include "exec/kernels.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// For the solve phase: sums body(i) over every rank's [0, count), into the back end's memory. On
-/// one rank the host does not wait.
+/// one rank, and with NCCL, the host does not wait.
 template <int N, class Body>
 void sum_over_ranks(const Exec& exec, const Communicator& comm, const char* name, Size count,
                     Values<N>* result, const Body& body) {
   reduce<Sum>(exec, name, count, result, body);
-  if (comm.size() == 1) return;
-  Values<N> sums = fetch(exec, result);
-  comm.sum_in_place(sums.at, N);
-  for_each(exec, "store sums", 1, [=] PLINTHOS_DEVICE(int) { *result = sums; });
+  if (comm.size() > 1) sum_in_place(exec, comm, result->at, N);
 }
 
 /// For setup: reduces body(i) over every rank's [0, count), to the host.

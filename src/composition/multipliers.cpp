@@ -1,7 +1,5 @@
 #include "composition/multipliers.hpp"
 
-#include <numeric>
-
 #include "coarsening/reference_diagonal.hpp"
 #include "sparse/product.hpp"
 #include "sparse/regroup.hpp"
@@ -33,12 +31,10 @@ Matrix solve_for_border(const Exec& exec, const SplitSystem& split, const FieldM
   const auto count = static_cast<Index>(constraints.total());
   const Index rows = split.free.size();
   if (Size{rows} * count >= largest_index) throw_too_many_blocks();
-  std::vector<GlobalIndex> all(count);
-  std::iota(all.begin(), all.end(), 0);
   Matrix Y{{rows, count, 1, 1, Array<Index>(exec, Size{rows} + 1),
             Array<Index>(exec, Size{rows} * count), Array<double>(exec, Size{rows} * count)},
            split.free.partition(),
-           std::make_shared<Halo>(exec, constraints, all)};
+           halo_of_everything(exec, constraints, true)};
   const PackedMatrix G = pack_plainly(exec, split.G);
   Array<double> unit(exec, constraints.owned());
   Array<double> column(exec, rows);
@@ -46,8 +42,12 @@ Matrix solve_for_border(const Exec& exec, const SplitSystem& split, const FieldM
   for_each(exec, "full rows", rows + 1,
            [=, offset = Y.offsets.data()] PLINTHOS_DEVICE(Index i) { offset[i] = i * count; });
   Y.comm().checkpoint();
-  for (const GlobalIndex constraint : all) {
-    const Index j = Y.halo->local(constraint);
+  for (GlobalIndex constraint = 0; constraint < count; ++constraint) {
+    // The owned constraints come first, and then all the others.
+    const GlobalIndex first = constraints.first();
+    const auto j = static_cast<Index>(constraints.owns(constraint) ? constraint - first
+                                      : constraint < first ? constraints.owned() + constraint
+                                                           : constraint);
     for_each(exec, "unit vector", constraints.owned(),
              [=, to = unit.data()] PLINTHOS_DEVICE(Index k) { to[k] = k == j ? 1 : 0; });
     apply(exec, G, unit.data(), column.data());

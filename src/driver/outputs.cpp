@@ -9,21 +9,20 @@
 namespace plinthos::driver {
 
 void write_solution(const std::string& path, HostArray<double> x, const Communicator& world) {
-  const std::vector<Size> sizes = world.all_gather<Size>({static_cast<Size>(x.size())});
+  const std::vector<Size> sizes = world.all_gather_sizes(static_cast<Size>(x.size()));
   const auto part_of = [&](int owner, int partner) {
-    x.resize(sizes[owner]);
-    return std::vector<Message>{{partner, x.data(), sizes[owner] * Size{sizeof(double)}}};
+    return Neighbours{{partner, 0, static_cast<Index>(sizes[owner])}};
   };
   if (world.rank() != 0) {
-    for (int owner = 1; owner < world.size(); ++owner) {
-      world.exchange(owner == world.rank() ? part_of(owner, 0) : std::vector<Message>{}, {});
-    }
+    world.deliver(part_of(world.rank(), 0), x.data(), {});
     return;
   }
   io::OutputFile file(path);
   io::write_array_header(file, std::accumulate(sizes.begin(), sizes.end(), Size{0}));
-  for (int owner = 0; owner < world.size(); ++owner) {
-    if (owner != 0) world.exchange({}, part_of(owner, owner));
+  io::write_values(file, x);
+  for (int owner = 1; owner < world.size(); ++owner) {
+    const std::vector<double> part = world.deliver({}, x.data(), part_of(owner, owner));
+    x.assign(part.begin(), part.end());
     io::write_values(file, x);
   }
   file.commit();
@@ -44,6 +43,7 @@ void write_report(const std::string& path, const std::string& input, int ranks,
   report["levels"] = run.setup.levels.size();
   report["operator_complexity"] = run.setup.operator_complexity;
   report["backend"] = run.setup.backend;
+  report["transport"] = run.setup.transport;
   report["method"] = run.setup.method;
   report["krylov"] = run.solve.krylov;
   report["precision"] = run.setup.precision;

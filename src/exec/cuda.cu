@@ -163,24 +163,4 @@ void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParam
                 before != nullptr ? 1 : 0, &kernel);
 }
 
-// The graph is built node by node. Capturing the stream would make cudaDeviceSynchronize fail in
-// every other thread of the application meanwhile.
-void Replay::run(const Exec& exec, const std::function<void()>& work) {
-  Exec::State& state = exec.state();
-  // Work inside other work becomes a part of that one's graph.
-  if (exec.is_profiling() || state.recording != nullptr) return work();
-  if (graph_)
-    return PLINTHOS_CUDA(cudaGraphLaunch, static_cast<cudaGraphExec_t>(graph_.get()),
-                         state.stream.get());
-
-  PLINTHOS_CUDA(cudaGraphCreate, &state.recording, 0);
-  state.last_node = nullptr;
-  const std::shared_ptr<void> ends_recording(
-      nullptr, [&state](void*) { cudaGraphDestroy(std::exchange(state.recording, nullptr)); });
-  work();
-  cudaGraphExec_t graph = nullptr;
-  PLINTHOS_CUDA(cudaGraphInstantiate, &graph, state.recording);
-  graph_.reset(graph, cudaGraphExecDestroy);
-}
-
 }  // namespace plinthos::on_cuda

@@ -1,6 +1,7 @@
 // The only unit that includes CUB, which is slow to compile.
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 
 #include "exec/primitives.hpp"
 
@@ -45,6 +46,27 @@ Array<Index> sort_with_origins(const Exec& exec, Array<Index>& keys, Index key_l
   if (key_buffers.selector == 1) keys.swap(other_keys);
   if (origin_buffers.selector == 1) origins.swap(other_origins);
   return origins;
+}
+
+Array<GlobalIndex> sorted_distinct(const Exec& exec, const Array<GlobalIndex>& keys,
+                                   GlobalIndex key_limit) {
+  const auto count = static_cast<Index>(keys.size());
+  if (count == 0) return {};
+  cudaStream_t stream = exec.state().stream.get();
+  Array<GlobalIndex> sorted(exec, count);
+  with_workspace(exec, "sort", [&](void* workspace, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(workspace, bytes, keys.data(), sorted.data(), count, 0,
+                                          larger(ceil_log2(key_limit), 1), stream);
+  });
+  Array<GlobalIndex> distinct(exec, count);
+  Array<Index> kept(exec, 1);
+  with_workspace(exec, "distinct", [&](void* workspace, std::size_t& bytes) {
+    return cub::DeviceSelect::Unique(workspace, bytes, sorted.data(), distinct.data(), kept.data(),
+                                     count, stream);
+  });
+  Array<GlobalIndex> result(exec, fetch(exec, kept.data()));
+  copy_items(exec, result.data(), distinct.data(), result.size());
+  return result;
 }
 
 }  // namespace plinthos::on_cuda

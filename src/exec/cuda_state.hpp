@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "exec/exec.hpp"
+#include "exec/traffic.hpp"
 
 #define PLINTHOS_CUDA(call, ...) check(call(__VA_ARGS__), #call)
 
@@ -62,6 +63,11 @@ struct Exec::State : Workspace {
   std::shared_ptr<CUmemPoolHandle_st> pool;
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
+  /// These say how work on several ranks is replayed. Messages that the host carries rule a graph
+  /// out. Those on the stream need it captured, and each launch adds them to the traffic.
+  bool host_carries_messages = false;
+  Traffic* traffic_on_stream = nullptr;
+  bool is_capturing = false;
 };
 
 }  // namespace plinthos::on_cuda

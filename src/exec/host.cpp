@@ -119,4 +119,20 @@ Array<Index> sort_with_origins(const Exec& exec, Array<Index>& keys, Index key_l
   return origins;
 }
 
+Array<GlobalIndex> sorted_distinct(const Exec& exec, const Array<GlobalIndex>& keys,
+                                   GlobalIndex /*key_limit*/) {
+  const Launch launch(exec, "sort");
+  // Most keys repeat one that came shortly before, and this small table spares the sort those.
+  std::vector<GlobalIndex> recent(4096, -1);
+  std::vector<GlobalIndex> sorted;
+  for (Size k = 0; k < keys.size(); ++k) {
+    const GlobalIndex key = keys.data()[k];
+    if (std::exchange(recent[key % recent.size()], key) != key) sorted.push_back(key);
+  }
+  std::sort(sorted.begin(), sorted.end());
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  launch.finish();
+  return upload(exec, sorted);
+}
+
 }  // namespace plinthos::on_host

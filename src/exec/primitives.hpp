@@ -28,6 +28,10 @@ void scan(const Exec& exec, Index* counts, Size count);
 /// Sorts keys in [0, key_limit) stably, and returns the position that each came from.
 Array<Index> sort_with_origins(const Exec& exec, Array<Index>& keys, Index key_limit);
 
+/// Each of the keys, which are in [0, key_limit), once and in ascending order.
+Array<GlobalIndex> sorted_distinct(const Exec& exec, const Array<GlobalIndex>& keys,
+                                   GlobalIndex key_limit);
+
 /// Turns n counts and a spare item into n + 1 offsets, and returns the last.
 inline Index counts_to_offsets(const Exec& exec, Array<Index>& counts) {
   Index* last = counts.data() + counts.size() - 1;

@@ -3,6 +3,7 @@
 
 #include "comm/communicator.hpp"
 #include "sparse/host_matrix.hpp"
+#include "sparse/input_checks.hpp"
 
 namespace plinthos::io {
 
@@ -12,11 +13,10 @@ HostMatrix gather(HostMatrix matrix, const Communicator& comm);
 template <class T>
 HostArray<T> gather(HostArray<T> items, const Communicator& comm) {
   if (comm.size() == 1) return items;
-  std::vector<std::vector<T>> parts(comm.size());
-  parts[0].assign(items.begin(), items.end());
-  items.clear();
-  for (const std::vector<T>& part : comm.deliver(std::move(parts)))
-    items.insert(items.end(), part.begin(), part.end());
+  require_countable(static_cast<Size>(items.size()), "items to write");
+  const Neighbours root{{0, 0, static_cast<Index>(items.size())}};
+  const std::vector<T> all = comm.deliver(root, items.data(), comm.find_senders(root).neighbours);
+  items.assign(all.begin(), all.end());
   return items;
 }
 

@@ -27,9 +27,9 @@ ConstVector Cycle::run() {
     visit(0, method_.level(0).cycle, input(), iterate);
     output_ = iterate.x;
   };
-  // Messages need the host between the kernels, and a dense solve alone is one kernel.
+  // A dense solve alone is one kernel.
   const bool is_direct = cycle_.reaches_coarsest && cycle_.levels.size() == 1;
-  if (cycle_.is_distributed || cycle_.needs_host || is_direct) {
+  if (cycle_.needs_host || is_direct) {
     work();
   } else {
     replay_.run(exec_, work);

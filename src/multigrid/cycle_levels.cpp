@@ -55,7 +55,6 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
   cycle.has_double_vectors = has_double_vectors;
   cycle.reaches_coarsest = hierarchy.reaches_coarsest;
   cycle.needs_host = needs_host({method});
-  cycle.is_distributed = hierarchy.levels.front().problem->A.comm().size() > 1;
   for (int l = 0; l < count; ++l) {
     const Phase phase(exec, "level", l);
     const Phase packing(exec, "packing");

@@ -25,7 +25,6 @@ struct CycleLevels {
   bool has_double_vectors = false;
   bool reaches_coarsest = false;  ///< then the last level's `before` is the coarsest solver
   bool needs_host = false;        ///< between its kernels, so that it cannot be a graph
-  bool is_distributed = false;
 };
 
 /// Collective. `dense` solves the last level, unless it is null. Each level of the hierarchy is

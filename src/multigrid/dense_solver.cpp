@@ -13,15 +13,7 @@ constexpr int largest_for_one_team = 256;
 /// Each sweep halves the orders of magnitude between the rows.
 constexpr int equilibration_sweeps = 4;
 
-SharedHalo halo_of_everything(const Exec& exec, const Partition& partition) {
-  std::vector<GlobalIndex> ghosts;
-  for (GlobalIndex i = 0; i < partition.total() && partition.owned() > 0; ++i) {
-    if (!partition.owns(i)) ghosts.push_back(i);
-  }
-  return std::make_shared<Halo>(exec, partition, std::move(ghosts));
-}
-
-/// Collective: all of the level's scaled matrix.
+/// Collective: all of the level's scaled matrix, at least on the ranks that have rows.
 Array<double> dense_matrix(const Exec& exec, const Matrix& A, const Scaling& scaling, Index n) {
   const int size = A.height;
   const Array<double> factors = extend(exec, *A.halo, scaling.right, A.area());
@@ -39,7 +31,7 @@ Array<double> dense_matrix(const Exec& exec, const Matrix& A, const Scaling& sca
                                                           factor[(j * size + c) * size + c];
         }
       });
-  if (A.comm().size() == 1) return rows;
+  if (A.partition.ranks_in_use() <= 1) return rows;
   return upload(exec, A.comm().all_gather(download(exec, rows)));
 }
 
@@ -65,7 +57,8 @@ DenseSolver::DenseSolver(const Exec& exec, const Direct& method, const Matrix& A
     : exec_(exec),
       block_size_(A.height),
       unknowns_(static_cast<Index>(A.global_unknowns())),
-      everything_(halo_of_everything(exec, A.partition)) {
+      everything_(A.partition.ranks_in_use() > 1 ? halo_of_everything(exec, A.partition, A.rows > 0)
+                                                 : no_ghosts(A.partition)) {
   const Phase phase(exec, "coarsest");
   everything_->reserve(exec, block_size_ * batch_columns * Size{sizeof(double)});
   Array<double> matrix = dense_matrix(exec, A, scaling, unknowns_);

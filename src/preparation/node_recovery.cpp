@@ -141,7 +141,8 @@ bool is_balanced(const Exec& exec, const Matrix& A, const Index* slot) {
 }
 
 Matrix slot_matrix(const Exec& exec, const Matrix& A, const Places& places, int size) {
-  Matrix Q = membership(exec, A, number_aggregates(exec, A.partition, places.roots), 1, size);
+  Matrix Q =
+      membership(exec, A, number_aggregates(exec, A.partition, places.roots, size * size), 1, size);
   for_each(exec, "slot matrix", Q.values.size(),
            [=, slot = places.slots.data(), value = Q.values.data()] PLINTHOS_DEVICE(Size t) {
              value[t] = slot[t / size] == t % size ? 1 : 0;

@@ -34,7 +34,7 @@ Matrix neighbourhoods(const Exec& exec, const Matrix& norms, Index most) {
 PatchSet make_patches(const Exec& exec, const Matrix& near, const Aggregates& aggregates) {
   PatchSet patches{fit_near_nullspace(exec, near, aggregates, {}).T, {}, 0};
   patches.nodes = multiply(exec, transpose(exec, patches.owners), near);
-  if (near.comm().size() > 1)
+  if (aggregates.halo->is_shared())
     patches.nodes = with_ghost_rows(exec, patches.nodes, *aggregates.halo);
   const auto largest = reduce_over_ranks<Largest, 1>(
       exec, near.comm(), "largest patch", patches.nodes.rows,

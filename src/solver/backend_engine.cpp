@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "comm/environment.hpp"
+#include "comm/transport.hpp"
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
 #include "policy/plan.hpp"
@@ -43,6 +44,8 @@ class BackendEngine : public Engine {
   BackendEngine(std::shared_ptr<Communicator> comm, std::shared_ptr<Exec> exec)
       : comm_owner_(std::move(comm)), exec_(std::move(exec)) {
     if (!exec_) comm_.collectively([&] { exec_ = std::make_shared<Exec>(rank_in_node()); });
+    report_.transport = "none";
+    if (comm_.size() > 1) call([&] { report_.transport = transport_of(*exec_, comm_).name(); });
     report_.backend = is_gpu ? "cuda" : "host";
   }
 

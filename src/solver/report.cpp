@@ -45,7 +45,11 @@ const char* to_string(Status status) {
 }
 
 std::ostream& operator<<(std::ostream& out, const SetupReport& report) {
-  out << "Plinthos on " << report.backend << ": " << report.method << " in " << report.precision
+  out << "Plinthos on " << report.backend
+      << (report.backend == "cuda" && report.transport != "none"
+              ? " (" + report.transport + " transport)"
+              : "")
+      << ": " << report.method << " in " << report.precision
       << (report.reuse == "none" ? "" : ", reusing " + report.reuse)
       << "\n  level     unknowns  block  stored values  ranks\n";
   for (std::size_t l = 0; l < report.levels.size(); ++l) out << level_row(l, report.levels[l]);

@@ -15,6 +15,7 @@ namespace plinthos {
 
 struct SetupReport {
   std::string backend;         ///< "cuda" or "host"
+  std::string transport;       ///< between ranks: "none", "staged", "mpi" or "nccl"
   std::string method;          ///< the preconditioner, such as "smoothed aggregation"
   std::string precision;       ///< how its matrices are stored: "fp16", "fp32" or "fp64"
   std::string reuse = "none";  ///< what it kept of the last setup: "none", "tP", "RP" or "full"

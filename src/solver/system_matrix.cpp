@@ -41,7 +41,7 @@ const PackedMatrix& SystemMatrix::packed_once(std::optional<Form>& form, const M
 const PackedMatrix& SystemMatrix::packed() {
   return packed_once(plain_, [&] {
     // Packing splits each row at its first ghost, so with ghosts the rows must be sorted.
-    return A_.comm().size() > 1 ? regroup(exec_, A_, 1) : A_.borrow();
+    return A_.halo->is_shared() ? regroup(exec_, A_, 1) : A_.borrow();
   });
 }
 

@@ -43,16 +43,17 @@ struct Place {
 };
 
 SharedHalo stacked_halo(const Exec& exec, const std::vector<const Matrix*>& parts, int total) {
-  std::vector<GlobalIndex> ghosts;
+  Size count = 0;
+  for (const Matrix* part : parts) count += Size{part->halo->ghost_count()} * part->area();
+  Array<GlobalIndex> ghosts(exec, count);
+  GlobalIndex* next = ghosts.data();
   int first = 0;
   for (const Matrix* part : parts) {
-    for (const GlobalIndex ghost : part->halo->ghosts()) {
-      for (int d = 0; d < part->area(); ++d) ghosts.push_back(ghost * total + first + d);
-    }
+    list_unknowns(exec, part->halo->ghosts(), total, first, part->area(), next);
+    next += Size{part->halo->ghost_count()} * part->area();
     first += part->area();
   }
-  return std::make_shared<Halo>(exec, parts.front()->partition.rescaled(total, 1),
-                                std::move(ghosts));
+  return std::make_shared<Halo>(exec, parts.front()->partition.rescaled(total, 1), ghosts);
 }
 
 void count_entries(const Exec& exec, const Matrix& part, Place place, Matrix& stack) {
@@ -90,7 +91,7 @@ void place_entries(const Exec& exec, const Matrix& part, Place place, Matrix& st
 
 void multiply_components(const Exec& exec, const Matrix& A, const Matrix& B,
                          std::optional<Matrix>& C) {
-  const Matrix extended = with_ghost_rows(exec, B, *A.halo);
+  const Matrix extended = right_factor(exec, A, B);
   if (!C) C = Matrix{product_pattern(exec, A, extended), A.partition, extended.halo};
   C->height = 1;
   C->width = B.area();

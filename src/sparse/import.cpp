@@ -93,17 +93,16 @@ Localized import_columns(const Exec& exec, const Matrix& A, const MatrixInput& i
     checked_columns(exec, A, input.columns, smaller(entries / 2, 4096), limit, name);
   Integers given = checked_columns(exec, A, input.columns, entries, limit, name);
   if (!has_table && input.columns.is_wide) return localize(exec, owners, given.wide);
-  if (!has_table && A.comm().size() == 1) {
-    return {std::move(given.narrow),
-            std::make_shared<Halo>(exec, owners, std::vector<GlobalIndex>{})};
-  }
+  if (!has_table && A.comm().size() == 1) return {std::move(given.narrow), no_ghosts(owners)};
+  if (!has_table) return localize(exec, owners, given.narrow);
 
-  const Array<GlobalIndex> table = reach(exec, input.column_ids, has_table ? limit : 0);
+  const Array<GlobalIndex> table = reach(exec, input.column_ids, limit);
   Array<GlobalIndex> global(exec, entries);
   for_each(exec, "widen", entries,
-           [=, column = given.view(), id = table.data(), to = global.data()] PLINTHOS_DEVICE(
-               Index k) { to[k] = has_table ? id[column[k]] : column[k]; });
-  if (has_table) checked_columns(exec, A, global.data(), entries, total, name);
+           [column = given.view(), id = table.data(), to = global.data()] PLINTHOS_DEVICE(Index k) {
+             to[k] = id[column[k]];
+           });
+  checked_columns(exec, A, global.data(), entries, total, name);
   return localize(exec, owners, global);
 }
 

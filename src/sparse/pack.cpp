@@ -297,8 +297,7 @@ PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors fa
 std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Storage storage,
                                           Factors factors,
                                           const std::vector<Array<Index>>& groups) {
-  const auto no_ghosts =
-      std::make_shared<Halo>(exec, A.halo->partition(), std::vector<GlobalIndex>{});
+  const SharedHalo alone = no_ghosts(A.halo->partition());
   const Source source{A, storage, factors.left->data(), factors.right->data()};
   const Selection all{A.offsets.data(), A.offsets.data() + 1};
   std::vector<PackedMatrix> packed;
@@ -306,7 +305,7 @@ std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Sto
     const auto count = static_cast<Index>(rows.size());
     PackedPart part{
         count, lanes_for(count, A.mean_length(), 8), is_gpu, false, rows.borrow(), {}, {}, {}};
-    packed.push_back({storage, A.height, A.width, no_ghosts, {}});
+    packed.push_back({storage, A.height, A.width, alone, {}});
     packed.back().parts.push_back(make_part(exec, source, all, std::move(part)));
   }
   return packed;

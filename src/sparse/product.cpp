@@ -163,7 +163,7 @@ void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C, bool i
 
 void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, std::optional<Matrix>& C,
                    Product kind) {
-  const Matrix extended = with_ghost_rows(exec, B, *A.halo);
+  const Matrix extended = right_factor(exec, A, B);
   if (!C && A.area() == 1 && B.area() == 1) {
     const bool may_scatter = kind == Product::only_a_factor && A.comm().size() == 1;
     C = Matrix{scalar_product(exec, A, extended, may_scatter), A.partition, extended.halo};

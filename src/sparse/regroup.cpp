@@ -9,6 +9,15 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
+SharedHalo grouped_halo(const Exec& exec, const Halo& old, const Partition& groups, int factor) {
+  Array<GlobalIndex> ghosts(exec, old.ghost_count());
+  for_each(exec, "group ghosts", old.ghost_count(),
+           [=, from = old.ghosts().data(), to = ghosts.data()] PLINTHOS_DEVICE(Index k) {
+             to[k] = from[k] / factor;
+           });
+  return std::make_shared<Halo>(exec, groups, ghosts);
+}
+
 /// The pattern that takes each column of `old` to the column of `grouped` that holds it.
 Csr column_grouping(const Exec& exec, const Halo& old, const Halo& grouped, int factor) {
   const Index count = old.extended();
@@ -101,10 +110,8 @@ std::optional<Csr> regroup_full_blocks(const Exec& exec, const Matrix& A, const 
 }  // namespace
 
 Matrix regroup(const Exec& exec, const Matrix& A, int factor) {
-  std::vector<GlobalIndex> ghosts = A.halo->ghosts();
-  for (GlobalIndex& ghost : ghosts) ghost /= factor;
   const Partition partition = A.partition.rescaled(1, factor);
-  const auto halo = std::make_shared<Halo>(exec, partition, std::move(ghosts));
+  const SharedHalo halo = factor == 1 ? A.halo : grouped_halo(exec, *A.halo, partition, factor);
   const Csr Q = column_grouping(exec, *A.halo, *halo, factor);
   if (std::optional<Csr> full = regroup_full_blocks(exec, A, Q, factor))
     return {std::move(*full), partition, halo};
@@ -129,12 +136,9 @@ Matrix regroup(const Exec& exec, const Matrix& A, int factor) {
 
 Matrix ungroup(const Exec& exec, const Matrix& A, bool stores_diagonal) {
   if (A.scalar_rows() >= largest_index) throw_too_many_blocks();
-  std::vector<GlobalIndex> ghosts;
-  for (const GlobalIndex ghost : A.halo->ghosts()) {
-    for (int c = 0; c < A.width; ++c) ghosts.push_back(ghost * A.width + c);
-  }
-  const auto halo =
-      std::make_shared<Halo>(exec, A.halo->partition().rescaled(A.width, 1), std::move(ghosts));
+  Array<GlobalIndex> ghosts(exec, Size{A.halo->ghost_count()} * A.width);
+  list_unknowns(exec, A.halo->ghosts(), A.width, 0, A.width, ghosts.data());
+  const auto halo = std::make_shared<Halo>(exec, A.halo->partition().rescaled(A.width, 1), ghosts);
   const auto rows = static_cast<Index>(A.scalar_rows());
   Matrix S{{rows, halo->extended(), 1, 1, Array<Index>(exec, Size{rows} + 1), {}, {}},
            A.partition.rescaled(A.height, 1),

@@ -1,38 +1,18 @@
-// Moving parts of a matrix between ranks. Only entries at the ranks' borders pass the host.
+// Moving rows of a matrix between ranks, within the back end's memory.
 #pragma once
-
-#include <vector>
 
 #include "sparse/matrix.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-/// Blocks on the host, at global places.
-struct Entries {
-  struct Place {
-    GlobalIndex row;
-    GlobalIndex column;
-  };
-  int area = 1;
-  std::vector<Place> places;
-  std::vector<double> values;
-
-  /// Appends entry k of others.
-  void add(const Entries& others, Size k);
-};
-
-/// The entries of the listed local rows, in that order.
-Entries download_rows(const Exec& exec, const Matrix& A, const Array<Index>& rows);
-
-/// Collective: sends outgoing[r] to rank r. Returns what came here, in rank order.
-Entries deliver(const Communicator& comm, std::vector<Entries> outgoing);
-
-/// A's rows, with their columns renumbered for `columns`, followed by one for each ghost of `rows`,
-/// which the entries fill; they come in ascending order of rows.
-Csr append_rows(const Exec& exec, const Matrix& A, const Entries& entries, const Halo& rows,
-                const Halo& columns);
-
-/// Collective: A's rows followed by those of the halo's ghosts. One rank borrows A.
+/// Collective: A's rows followed by those of the halo's ghosts. Without ghosts it borrows A.
 Matrix with_ghost_rows(const Exec& exec, const Matrix& A, const Halo& halo);
+
+/// Collective: B with the rows that A·B reads, and with the halo of that product.
+Matrix right_factor(const Exec& exec, const Matrix& A, const Matrix& B);
+
+/// Collective, for a transpose: A's rows followed by the other ranks' that have an entry in this
+/// rank's columns. Only those columns keep their meaning, and the result's halo is of its rows.
+Matrix with_rows_in_owned_columns(const Exec& exec, const Matrix& A);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

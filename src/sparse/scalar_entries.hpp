@@ -41,7 +41,7 @@ class ScalarReader {
   /// Collective. It borrows A, whose rows must be sorted.
   ScalarReader(const Exec& exec, const Matrix& A)
       : A_(A), mirrored_(with_ghost_rows(exec, A, *A.halo)) {
-    if (A.comm().size() > 1) diagonals_ = extend(exec, *A.halo, diagonal_blocks(exec, A), A.area());
+    if (A.halo->is_shared()) diagonals_ = extend(exec, *A.halo, diagonal_blocks(exec, A), A.area());
   }
 
   ScalarEntries view() const {

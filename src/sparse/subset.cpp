@@ -16,7 +16,7 @@ Localized members_at(const Exec& exec, const Partition& whole, const Localized& 
              [place = places.indices.data(), member = members.data()] PLINTHOS_DEVICE(Index i) {
                if (place[i] >= 0) member[place[i]] = i;
              });
-    return {std::move(members), std::make_shared<Halo>(exec, whole, std::vector<GlobalIndex>{})};
+    return {std::move(members), no_ghosts(whole)};
   }
   Matrix embedding{one_entry_per_row(exec, places.indices, whole.owned(), part.extended(), 1, 1),
                    whole, places.halo};

@@ -42,9 +42,7 @@ void merge_into(const Exec& exec, double factor, const Csr& part, const Csr& oth
 }  // namespace
 
 Matrix add(const Exec& exec, double a, const Matrix& A, double b, const Matrix& B) {
-  std::vector<GlobalIndex> ghosts = A.halo->ghosts();
-  ghosts.insert(ghosts.end(), B.halo->ghosts().begin(), B.halo->ghosts().end());
-  const auto halo = std::make_shared<Halo>(exec, A.halo->partition(), std::move(ghosts));
+  const SharedHalo halo = widened(exec, A.halo, B.halo->ghosts());
   const Matrix first = for_halo(exec, A, halo);
   const Matrix second = for_halo(exec, B, halo);
   const Matrix extra = filter(exec, second,
@@ -87,8 +85,7 @@ Matrix diagonal_matrix(const Exec& exec, const Partition& partition, Array<doubl
         offset[i] = i;
         if (i < rows) column[i] = i;
       });
-  return {std::move(local), partition,
-          std::make_shared<Halo>(exec, partition, std::vector<GlobalIndex>{})};
+  return {std::move(local), partition, no_ghosts(partition)};
 }
 
 Array<double> mirror_blocks(const Exec& exec, const Matrix& A) {

@@ -37,39 +37,14 @@ Csr transpose_local(const Exec& exec, const Csr& A, Index rows) {
   return T;
 }
 
-/// Collective: the entries of other ranks' rows that lie in this rank's columns.
-Entries entries_in_owned_columns(const Exec& exec, const Matrix& A) {
-  const Array<Index> border =
-      select(exec, A.rows, [a = A.view(), owned = A.halo->owned()] PLINTHOS_DEVICE(Index i) {
-        bool has_ghost = false;
-        for (Index k = a.begin(i); k < a.end(i); ++k)
-          has_ghost = has_ghost || a.columns[k] >= owned;
-        return has_ghost;
-      });
-  const Entries entries = download_rows(exec, A, border);
-  const Partition& columns = A.halo->partition();
-  std::vector<Entries> outgoing(A.comm().size(), Entries{A.area(), {}, {}});
-  for (Size k = 0; k < static_cast<Size>(entries.places.size()); ++k) {
-    const GlobalIndex column = entries.places[k].column;
-    if (!columns.owns(column)) outgoing[columns.owner(column)].add(entries, k);
-  }
-  return deliver(A.comm(), std::move(outgoing));
-}
-
 }  // namespace
 
 Matrix transpose(const Exec& exec, const Matrix& A) {
   const Index rows = A.halo->owned();
-  if (A.comm().size() == 1) {
-    return {transpose_local(exec, A, rows), A.halo->partition(),
-            std::make_shared<Halo>(exec, A.partition, std::vector<GlobalIndex>{})};
-  }
-  const Entries incoming = entries_in_owned_columns(exec, A);
-  std::vector<GlobalIndex> ghosts;
-  for (const Entries::Place& place : incoming.places) ghosts.push_back(place.row);
-  const auto halo = std::make_shared<Halo>(exec, A.partition, std::move(ghosts));
-  return {transpose_local(exec, append_rows(exec, A, incoming, *halo, *A.halo), rows),
-          A.halo->partition(), halo};
+  if (!A.halo->is_shared())
+    return {transpose_local(exec, A, rows), A.halo->partition(), no_ghosts(A.partition)};
+  const Matrix whole = with_rows_in_owned_columns(exec, A);
+  return {transpose_local(exec, whole, rows), A.halo->partition(), whole.halo};
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -90,7 +90,7 @@ double Norm::operator()(const double* x, Size size) {
 
 void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
                     ErrorObject object) {
-  const std::vector<Size> sizes = comm.all_gather(std::vector<Size>{size});
+  const std::vector<Size> sizes = comm.all_gather_sizes(size);
   const Size bad =
       find_first(exec, size, [=] PLINTHOS_DEVICE(Size k) { return !std::isfinite(x[k]); });
   if (bad >= 0) {

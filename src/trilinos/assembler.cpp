@@ -1,6 +1,7 @@
 #include "Plinthos_Assembler.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <unordered_map>
 
@@ -31,26 +32,26 @@ struct Contributions {
   std::vector<double> values;  ///< a block for each position
 };
 
-template <class T>
-std::vector<T> concatenated(const std::vector<std::vector<T>>& parts) {
-  std::vector<T> all;
-  for (const auto& part : parts) all.insert(all.end(), part.begin(), part.end());
-  return all;
-}
-
 Contributions sent_to_owners(const Communicator& comm, const Partition& rows,
                              const Contributions& mine, Size area) {
-  std::vector<std::vector<Position>> positions(comm.size());
-  std::vector<std::vector<double>> values(comm.size());
-  auto block = mine.values.begin();
-  for (const Position& at : mine.positions) {
-    const int owner = rows.owner(at.row);
-    positions[owner].push_back(at);
-    values[owner].insert(values[owner].end(), block, block + area);
-    block += area;
+  require_countable(static_cast<Size>(mine.positions.size()), "blocks");
+  std::map<int, std::vector<Index>> of_owner;
+  for (Index k = 0; k < static_cast<Index>(mine.positions.size()); ++k)
+    of_owner[rows.owner(mine.positions[k].row)].push_back(k);
+  Contributions sorted;
+  Neighbours owners;
+  for (const auto& [owner, items] : of_owner) {
+    owners.push_back(
+        {owner, static_cast<Index>(sorted.positions.size()), static_cast<Index>(items.size())});
+    for (const Index k : items) {
+      sorted.positions.push_back(mine.positions[k]);
+      const auto block = mine.values.begin() + k * area;
+      sorted.values.insert(sorted.values.end(), block, block + area);
+    }
   }
-  return {concatenated(comm.deliver(std::move(positions))),
-          concatenated(comm.deliver(std::move(values)))};
+  const Neighbours senders = comm.find_senders(owners).neighbours;
+  return {comm.deliver(owners, sorted.positions.data(), senders),
+          comm.deliver(owners, sorted.values.data(), senders, area)};
 }
 
 /// A stable sort by row. Blocks that several ranks touched stay apart: the operator sums them.

@@ -66,12 +66,15 @@ class EngineTest : public testing::Test {
     const auto offsets = download(exec, A.offsets);
     const auto columns = download(exec, A.columns);
     const auto values = download(exec, A.values);
+    const auto ghosts = download(exec, A.halo->ghosts());
+    Numbering global = A.halo->numbering();
+    global.ghosts = ghosts.data();
     Dense mine{A.scalar_rows(), A.halo->partition().total() * A.width};
     for (Index i = 0; i < A.rows; ++i) {
       for (Size k = offsets[i]; k < offsets[i + 1]; ++k) {
         EXPECT_TRUE(k == offsets[i] || columns[k - 1] < columns[k]);
         for (int e = 0; e < A.area(); ++e)
-          mine(i * A.height + e / A.width, A.halo->global(columns[k]) * A.width + e % A.width) =
+          mine(i * A.height + e / A.width, global(columns[k]) * A.width + e % A.width) =
               values[k * A.area() + e];
       }
     }

@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "comm/communicator.hpp"
 #include "comm/environment.hpp"
 
 namespace plinthos {
@@ -19,7 +18,7 @@ TEST(Mpi, ReadingItsSettingsKeepsTheApplicationsThreadLevel) {
   EXPECT_EQ(read_mpi_flag("mpi_warn_on_fork"), false);
   EXPECT_EQ(read_mpi_flag("mpi_param_check"), true);
 #endif
-  Communicator::is_cuda_aware();
+  mpi_reads_gpu_memory();
   int level = 0;
   MPI_Query_thread(&level);
   EXPECT_EQ(level, granted);
