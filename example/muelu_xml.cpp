@@ -1,7 +1,5 @@
-// A file that was written for MueLu, as Plinthos's sublist "Preconditioner". A warning names the
-// options in it that Plinthos lacks.
-#include <Teuchos_XMLParameterListCoreHelpers.hpp>
-
+// A file that was written for MueLu, given to Plinthos by name. A warning names the options in it
+// that are not applied.
 #include "beam.hpp"
 
 int main(int argc, char** argv) {
@@ -12,9 +10,8 @@ int main(int argc, char** argv) {
   problem->setProblem();
 
   const auto params = Teuchos::parameterList();
-  Teuchos::ParameterList& amg = params->sublist("Preconditioner");
-  amg.setParameters(*Teuchos::getParametersFromXmlFile(file));
-  amg.sublist("user data").set("Coordinates", beam.coordinates());
+  params->set("xml parameter file", file);
+  params->sublist("user data").set("Coordinates", beam.coordinates());
   const auto solver = Factory().create("Plinthos", params);
 
   solver->setProblem(problem);

@@ -2,6 +2,8 @@
   <!-- A method fixed by hand, in MueLu's spelling. What is left out is chosen from the matrix. -->
   <Parameter name="Krylov Method" type="string" value="CG"/>
   <ParameterList name="Preconditioner">
+    <!-- Not one of MueLu's: with it, the options below apply whatever the matrix. -->
+    <Parameter name="type" type="string" value="AMG"/>
     <Parameter name="verbosity" type="string" value="low"/>
     <Parameter name="multigrid algorithm" type="string" value="sa"/>
     <Parameter name="max levels" type="int" value="10"/>

@@ -136,7 +136,6 @@ MultigridOptions map_multigrid(const Scope& amg, int block_size, Substitutions& 
 PreconditionerOptions map_preconditioner(const ConfiguredMethod& method, int block_size,
                                          Substitutions& substitutions) {
   PreconditionerOptions options;
-  options.falls_back = true;
   if (method.name == "NOSOLVER") {
     options.type = PreconditionerType::none;
   } else if (method.name == "AMG") {

@@ -6,8 +6,9 @@
 
 namespace plinthos::driver {
 
-/// The options from an XML file, or a YAML file if its name ends in .yaml or .yml. An InputError
-/// names the file. The first rank names MueLu's options that Plinthos lacks.
+/// The options from an XML file, or a YAML file if its name ends in .yaml or .yml. It holds a
+/// solver's list or a flat one. An InputError names the file. The first rank names what is not
+/// applied.
 Options read_parameter_file(const std::string& path);
 
 }  // namespace plinthos::driver

@@ -36,7 +36,7 @@ enum class Diagonal {
 /// fifth in hand below the 2 at which a Jacobi step diverges.
 constexpr double damped_spectral_bound = 1.6;
 
-constexpr int most_sweeps = 16;
+constexpr int most_sweeps = 1000;
 
 struct Relaxation {
   RelaxationType type = RelaxationType::chebyshev;

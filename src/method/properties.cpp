@@ -107,6 +107,19 @@ bool is_symmetric(const Method& method) {
       method.kind);
 }
 
+bool is_cut_short(const Multigrid& method, std::size_t levels, std::int64_t last_unknowns) {
+  return levels > 1 && static_cast<int>(levels) == method.max_levels &&
+         last_unknowns > method.coarse_size && method.coarsest &&
+         std::holds_alternative<Direct>((*method.coarsest).kind);
+}
+
+Multigrid remainder(Multigrid method) {
+  const int above = std::min(method.max_levels, static_cast<int>(method.levels.size())) - 1;
+  method.levels.erase(method.levels.begin(), method.levels.begin() + above);
+  method.max_levels = std::max(usual_max_levels, method.max_levels);
+  return method;
+}
+
 bool needs_constraints(const Method& method) {
   const Overloaded needs_them{
       [](const Relaxation& part) { return part.type == RelaxationType::braess_sarazin; },

@@ -1,6 +1,7 @@
 // What can be told of a method, or changed in it, without a matrix.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "method/method.hpp"
@@ -15,6 +16,12 @@ struct Overloaded : Cases... {
 
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
+
+/// Whether `max_levels` has left a last level above the coarse size, which the dense inverse cannot
+/// take. It is then solved by one cycle of `remainder`.
+bool is_cut_short(const Multigrid& method, std::size_t levels, std::int64_t last_unknowns);
+/// The method from that level down, without the limit.
+Multigrid remainder(Multigrid method);
 
 /// Whether it is symmetric and definite if the matrix is, as CG needs.
 bool is_symmetric(const Method& method);

@@ -71,7 +71,11 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
                            : nest_method(build, as_coarse_solver(*method.coarsest), source, level.A,
                                          has_double_vectors);
     } else {
-      add_smoothers(build, method.level(l), source, has_double_vectors, level);
+      if (columns == 1 && is_cut_short(method, l + 1, source.problem->A.global_unknowns())) {
+        level.before = nest_method(build, {remainder(method)}, source, level.A, has_double_vectors);
+      } else {
+        add_smoothers(build, method.level(l), source, has_double_vectors, level);
+      }
       if (l > 0 && method.level(l - 1).cycle == CycleType::k) {
         level.krylov = std::make_unique<KrylovSteps>(exec, level.size * columns, has_double_vectors,
                                                      is_symmetric(method));

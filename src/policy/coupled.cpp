@@ -36,6 +36,8 @@ constexpr double time_step_share = 0.5;
 
 /// Chebyshev's degree over the root of the condition number: the error falls to about a fifth.
 constexpr double steps_per_root = 1.2;
+/// Beyond this degree, the outer iteration makes better use of the products.
+constexpr int highest_mass_degree = 16;
 /// Ritz values fall short of the spectrum's end by less than this.
 constexpr double ritz_margin = 1.05;
 /// A polynomial stays good while the ends of its interval move by less than this.
@@ -80,7 +82,7 @@ int chebyshev_degree(const SplitFacts& split) {
 
 Multigrid chebyshev_alone(const SplitFacts& split) {
   Relaxation polynomial{RelaxationType::chebyshev, Diagonal::plain,
-                        std::min(chebyshev_degree(split), most_sweeps)};
+                        std::min(chebyshev_degree(split), highest_mass_degree)};
   polynomial.damping = 1 / (ritz_margin * split.greatest_eigenvalue);
   polynomial.lower_end = split.least_eigenvalue * polynomial.damping;
   Multigrid method = definite_multigrid({});

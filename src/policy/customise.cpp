@@ -110,6 +110,12 @@ void put_given_levels_first(Multigrid& method, int given_levels) {
   }
 }
 
+/// An imported hierarchy's last level is not coarsened further, since it has no near-nullspace.
+int coarse_size_for(const MultigridOptions& options, int given_levels) {
+  const int most = options.max_coarse_size.value_or(options.coarse_size);
+  return given_levels > 0 ? most : std::min(options.coarse_size, most);
+}
+
 }  // namespace
 
 Multigrid customise(Multigrid preset, const MultigridOptions& options, int given_levels,
@@ -126,9 +132,9 @@ Multigrid customise(Multigrid preset, const MultigridOptions& options, int given
   }
   if (given_levels > 0) put_given_levels_first(method, given_levels);
   method.max_levels = options.max_levels + given_levels;
-  method.coarse_size = options.coarse_size;
+  method.coarse_size = coarse_size_for(options, given_levels);
   method.precision = options.precision;
-  if (options.factors_coarsest || options.coarse_size > largest_dense_size)
+  if (options.factors_coarsest || method.coarse_size > largest_dense_size)
     method.coarsest = Method{SparseDirect{}};
   if (!options.inverts_coarsest) method.coarsest = {};
   if (role == Role::fixed_operator) whole = as_fixed_operator(std::move(whole), !options.cycle);
@@ -145,7 +151,7 @@ bool sets_method(const PreconditionerOptions& options) {
   return options.method || options.type != PreconditionerType::automatic ||
          sets_smoother_or_transfers(multigrid) ||
          multigrid.coarsening.prolongation != Prolongation::automatic ||
-         multigrid.coarsening.aggregation != Aggregation::automatic || multigrid.cycle ||
+         matchings_of(multigrid.coarsening.aggregation) > 0 || multigrid.cycle ||
          multigrid.max_levels == 1;
 }
 

@@ -39,7 +39,7 @@ enum class SmootherType {
 struct SmootherOptions {
   SmootherType type = SmootherType::automatic;
   std::optional<SmoothingSides> sides;
-  std::optional<int> sweeps;         ///< 1 to 16: sweeps of a relaxation, or Chebyshev's degree
+  std::optional<int> sweeps;         ///< sweeps of a relaxation, or Chebyshev's degree
   std::optional<int> sweeps_before;  ///< these two override the sides and the sweeps, and may be 0
   std::optional<int> sweeps_after;
   std::optional<double> damping;  ///< the weight of a relaxation sweep
@@ -48,6 +48,8 @@ struct SmootherOptions {
 struct MultigridOptions {
   int max_levels = usual_max_levels;
   int coarse_size = usual_coarse_size;
+  /// It bounds the coarse size. Below the caller's own transfers it takes that size's place.
+  std::optional<int> max_coarse_size;
   bool inverts_coarsest = true;  ///< if not, the coarsest level is only smoothed
   /// If so, the last level gets a sparse direct solve whatever its size, and not a dense inverse.
   bool factors_coarsest = false;
@@ -75,7 +77,7 @@ struct PreconditionerOptions {
   PreconditionerType type = PreconditionerType::automatic;
   /// A method that is set is only the first to be tried, and the automatic choice takes over where
   /// it fails.
-  bool falls_back = false;
+  bool falls_back = true;
   /// The automatic choice takes no direct solve that is predicted to need longer than this.
   double direct_seconds = 100;
   Reuse reuse = Reuse::automatic;

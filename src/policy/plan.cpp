@@ -9,6 +9,7 @@
 #include "policy/coupled.hpp"
 #include "policy/customise.hpp"
 #include "policy/presets.hpp"
+#include "policy/tuning.hpp"
 
 namespace plinthos {
 namespace {
@@ -278,7 +279,7 @@ std::vector<Attempt> plan_attempts(const SystemFacts& facts, const Preconditione
 }
 
 bool needs_trial(const SystemFacts& facts, const PreconditionerOptions& options, Role role) {
-  return role == Role::fixed_operator && !sets_method(options) &&
+  return role == Role::fixed_operator && (!sets_method(options) || !insists(options)) &&
          !(seems_definite(facts) && facts.matrix.suits_cg());
 }
 

@@ -13,6 +13,25 @@ namespace {
 /// The estimate of a spectral radius is from below. Chebyshev's polynomial bears what this leaves.
 constexpr double spectral_margin = 1.1;
 
+/// Up to this degree it is enough that large and small roots alternate.
+constexpr int highest_alternating_degree = 16;
+
+/// Leja's order: each root, which is a weight's reciprocal, is the one whose distances from those
+/// before it have the largest product. No partial product then grows much, at any degree.
+std::vector<double> in_leja_order(std::vector<double> weights) {
+  std::vector<double> log_products(weights.size(), 0);
+  for (std::size_t step = 1; step < weights.size(); ++step) {
+    std::size_t best = step;
+    for (std::size_t k = step; k < weights.size(); ++k) {
+      log_products[k] += std::log(std::abs(1 / weights[k] - 1 / weights[step - 1]));
+      if (log_products[k] > log_products[best]) best = k;
+    }
+    std::swap(weights[step], weights[best]);
+    std::swap(log_products[step], log_products[best]);
+  }
+  return weights;
+}
+
 /// The weights that make the steps a Chebyshev polynomial on the upper part of [0, 1].
 std::vector<double> chebyshev_weights(const Relaxation& method) {
   const int degree = method.sweeps;
@@ -24,7 +43,7 @@ std::vector<double> chebyshev_weights(const Relaxation& method) {
     const int k = step % 2 == 0 ? step / 2 : degree - 1 - step / 2;
     weights.push_back(2 / (1 + low + (1 - low) * std::cos(M_PI * (k + 0.5) / degree)));
   }
-  return weights;
+  return degree > highest_alternating_degree ? in_leja_order(weights) : weights;
 }
 
 class Polynomial : public Preconditioner {

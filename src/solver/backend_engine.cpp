@@ -7,7 +7,9 @@
 #include "comm/transport.hpp"
 #include "exec/error.hpp"
 #include "exec/stopwatch.hpp"
+#include "method/properties.hpp"
 #include "policy/plan.hpp"
+#include "policy/tuning.hpp"
 #include "preparation/curl_curl_probe.hpp"
 #include "solver/backends.hpp"
 #include "solver/batch_solve.hpp"
@@ -115,8 +117,9 @@ class BackendEngine : public Engine {
     });
   }
 
-  void setup(const PreconditionerOptions& options, const NearNullspaceInput& near_nullspace,
+  void setup(const PreconditionerOptions& asked, const NearNullspaceInput& near_nullspace,
              Role role) override {
+    PreconditionerOptions options = asked;
     const Traffic before = comm_.traffic();
     std::unique_ptr<Solver> old = std::move(outdated_solver_);
     forget_setup();
@@ -127,6 +130,7 @@ class BackendEngine : public Engine {
         exec_->reset_peak();
         auto system = std::make_unique<PreparedSystem>(*exec_, matrix().as_given(),
                                                        options.block_size, near_nullspace);
+        unapplied_ = remove_unsuited_tuning(options, system->facts());
         system->enquire(enquiry_for(system->facts(), options), old ? &old->system() : nullptr);
         if (old && old->can_update(*system, options, role)) {
           old->update(std::move(system), options.reuse);
@@ -275,6 +279,14 @@ class BackendEngine : public Engine {
     if (solver_->role() == Role::fixed_operator)
       report_.notes = solver_->system().unused_input(solver_->method());
     report_.notes.insert(report_.notes.end(), missing_input_.begin(), missing_input_.end());
+    report_.notes.insert(report_.notes.end(), unapplied_.begin(), unapplied_.end());
+    if (const auto* multigrid = std::get_if<Multigrid>(&solver_->method().kind);
+        multigrid != nullptr &&
+        is_cut_short(*multigrid, report_.levels.size(), report_.levels.back().unknowns)) {
+      report_.notes.emplace_back(
+          "\"max levels\" leaves a last level that is too large to invert, so its solver is a "
+          "multigrid cycle of its own.");
+    }
     double values = 0;
     for (const LevelSummary& level : report_.levels)
       values += static_cast<double>(level.stored_values);
@@ -290,6 +302,7 @@ class BackendEngine : public Engine {
   std::unique_ptr<Solver> solver_;
   std::unique_ptr<Solver> outdated_solver_;  ///< for the values before set_values
   std::vector<std::string> missing_input_;   ///< as the last setup from nothing found it
+  std::vector<std::string> unapplied_;       ///< a note on options that do not suit the matrix
   SetupReport report_;
   std::unique_ptr<BackendEngine> transposed_;
   bool is_transposed_current_ = false;  ///< whether it has the values of the last set_values

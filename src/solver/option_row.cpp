@@ -29,15 +29,6 @@ std::string refusal(const std::string& path, const OptionValue& value, const std
   return text("parameter \"", path, "\" is \"", to_string(value), "\", but it takes ", range);
 }
 
-/// NaN for what is no number.
-double as_number(const OptionValue& value) {
-  if (const auto* integer = std::get_if<int>(&value)) return *integer;
-  if (const auto* real = std::get_if<double>(&value)) return *real;
-  std::istringstream in(to_string(value));
-  double number = 0;
-  return in >> number && (in >> std::ws).eof() ? number : std::nan("");
-}
-
 template <class Number>
 std::string range_in_words(Number low, Number high) {
   const char* kind = std::is_integral_v<Number> ? "an integer" : "a number";
@@ -59,6 +50,18 @@ std::string to_string(const OptionValue& value) {
 std::string lower_case(std::string word) {
   for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return word;
+}
+
+double as_number(const OptionValue& value) {
+  if (const auto* integer = std::get_if<int>(&value)) return *integer;
+  if (const auto* real = std::get_if<double>(&value)) return *real;
+  std::istringstream in(to_string(value));
+  double number = 0;
+  return in >> number && (in >> std::ws).eof() ? number : std::nan("");
+}
+
+bool is_automatic(const OptionValue& value) {
+  return lower_case(to_string(value)) == "auto" || as_number(value) == automatic_number;
 }
 
 template <class Number>
@@ -89,11 +92,11 @@ OptionRow number_row(std::string path, Number low, Number high, std::string help
                      Member<std::optional<Number>> member) {
   const Member<Number> filled = [=](Settings& s) -> Number& { return member(s).emplace(); };
   OptionRow row = number_row(std::move(path), low, high, std::move(help), filled);
-  row.range += ", or auto";
+  row.range += ", or -1 for auto";
   row.get = member_value(member);
-  row.default_value = std::string("auto");
+  row.default_value = Number{automatic_number};
   row.set = [set = row.set](Settings& settings, const OptionValue& value) {
-    if (lower_case(to_string(value)) != "auto") set(settings, value);
+    if (!is_automatic(value)) set(settings, value);
   };
   return row;
 }
@@ -133,6 +136,10 @@ std::size_t nearest(const std::string& word, const std::vector<std::string>& can
     return edit_distance(lower_case(word), lower_case(other));
   });
   return std::min_element(distances.begin(), distances.end()) - distances.begin();
+}
+
+bool is_slip_for(const std::string& word, const std::string& meant) {
+  return edit_distance(lower_case(word), lower_case(meant)) <= 2;
 }
 
 }  // namespace plinthos

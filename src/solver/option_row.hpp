@@ -26,6 +26,12 @@ using OptionValue = std::variant<bool, int, double, std::string>;
 /// The value as a user would write it.
 std::string to_string(const OptionValue& value);
 std::string lower_case(std::string word);
+/// NaN for what is no number.
+double as_number(const OptionValue& value);
+
+/// What stands for "auto" where a list needs a number.
+constexpr int automatic_number = -1;
+bool is_automatic(const OptionValue& value);
 
 struct OptionRow {
   std::string path;  ///< sublists and name, joined by '/'
@@ -42,7 +48,8 @@ struct OptionRow {
 template <class T>
 using Member = std::function<T&(Settings&)>;
 
-/// A number from `low` to `high`. An optional member also takes "auto", which leaves it as it is.
+/// A number from `low` to `high`. An optional member also takes -1 or "auto", which leaves it as it
+/// is.
 template <class Number>
 OptionRow number_row(std::string path, Number low, Number high, std::string help,
                      Member<Number> member);
@@ -88,5 +95,7 @@ OptionRow choice_row(const std::string& path, const std::vector<std::pair<std::s
 
 /// The candidate that the fewest edits turn into `word`, letter case aside. The first wins a tie.
 std::size_t nearest(const std::string& word, const std::vector<std::string>& candidates);
+/// Whether at most two edits turn `word` into `meant`, letter case aside.
+bool is_slip_for(const std::string& word, const std::string& meant);
 
 }  // namespace plinthos

@@ -3,6 +3,8 @@
 #include <limits>
 #include <sstream>
 
+#include "method/method.hpp"
+
 #define MEMBER(name)                 \
   [](Settings & settings) -> auto& { \
     return settings.name;            \
@@ -105,22 +107,25 @@ std::vector<OptionRow> hierarchy_rows() {
           "Preconditioner/number of equations", 1, largest_block_size,
           "Unknowns for each node. A matrix of scalars is regrouped into blocks of this size.",
           MEMBER(preconditioner.block_size)),
-      choice_row<PreconditionerType>(
-          "Preconditioner/type",
-          {{"auto", PreconditionerType::automatic},
-           {"AMG", PreconditionerType::multigrid},
-           {"field split", PreconditionerType::field_split},
-           {"CPR", PreconditionerType::cpr},
-           {"SIMPLE", PreconditionerType::simple},
-           {"Schwarz", PreconditionerType::schwarz},
-           {"direct", PreconditionerType::direct},
-           {"auxiliary space", PreconditionerType::auxiliary_space},
-           {"none", PreconditionerType::none}},
-          "auto chooses from the matrix, and changes to a sturdier one if the solve stalls.",
-          MEMBER(preconditioner.type)),
-      flag_row("Preconditioner/fall back",
-               "Lets the automatic choice take over where a method that is set here fails.",
-               MEMBER(preconditioner.falls_back)),
+      choice_row<PreconditionerType>("Preconditioner/type",
+                                     {{"auto", PreconditionerType::automatic},
+                                      {"AMG", PreconditionerType::multigrid},
+                                      {"field split", PreconditionerType::field_split},
+                                      {"CPR", PreconditionerType::cpr},
+                                      {"SIMPLE", PreconditionerType::simple},
+                                      {"Schwarz", PreconditionerType::schwarz},
+                                      {"direct", PreconditionerType::direct},
+                                      {"auxiliary space", PreconditionerType::auxiliary_space},
+                                      {"none", PreconditionerType::none}},
+                                     "auto chooses from the matrix, and leaves out the options "
+                                     "below where they do not suit it. "
+                                     "Any other type applies them all.",
+                                     MEMBER(preconditioner.type)),
+      flag_row(
+          "Preconditioner/fall back",
+          "Lets the automatic choice take over where a method that is set here fails. With false, "
+          "that method runs as it is set, whatever the matrix.",
+          MEMBER(preconditioner.falls_back)),
       number_row<double>("Preconditioner/direct: max seconds", 0, 1e9,
                          "The automatic choice takes no direct solve that is predicted to need "
                          "longer, on one core.",
@@ -136,14 +141,19 @@ std::vector<OptionRow> hierarchy_rows() {
           "the transfers and all patterns (RP), or everything. "
           "auto is RP until the iterations drift up, and none in an AmgPreconditioner.",
           MEMBER(preconditioner.reuse)),
-      number_row<int>(
-          "Preconditioner/max levels", 1, 100,
-          "The most levels, the finest included. With 1, the smoother alone is the preconditioner.",
-          AMG(max_levels)),
-      number_row<int>("Preconditioner/coarse: max size", 1, 10'000'000,
+      number_row<int>("Preconditioner/max levels", 1, 100,
+                      "The most levels, the finest included. A last level that is too large to "
+                      "invert is solved "
+                      "by a cycle of its own. With 1, the smoother alone is the preconditioner.",
+                      AMG(max_levels)),
+      number_row<int>("Preconditioner/coarse: size", 1, 10'000'000,
                       "Coarsening stops at this many unknowns. Over 2000, a sparse direct solve "
                       "takes the place of the dense inverse.",
                       AMG(coarse_size)),
+      number_row<int>("Preconditioner/coarse: max size", 1, any_integer,
+                      "A bound on that size, as in MueLu: a larger one changes nothing. Below an "
+                      "imported hierarchy it is the size itself.",
+                      AMG(max_coarse_size)),
       flag_row("Preconditioner/coarse: invert",
                "Whether a level of that size is solved exactly, or only smoothed.",
                AMG(inverts_coarsest)),
@@ -183,9 +193,8 @@ std::vector<OptionRow> hierarchy_rows() {
           "The prolongator: smoothed aggregation, plain aggregation, or one for convection.",
           AMG(coarsening.prolongation)),
       number_row<double>(
-          "Preconditioner/aggregation: drop tol", 0, any_number,
-          "A coupling is strong if it is at least this share of the largest in either of its rows. "
-          "(MueLu compares with the diagonal instead.)",
+          "Preconditioner/aggregation: strength threshold", 0, any_number,
+          "A coupling is strong if it is at least this share of the largest in either of its rows.",
           AMG(coarsening.strength_threshold)),
       number_row<double>(
           "Preconditioner/sa: damping factor", 0, 2,
@@ -216,7 +225,7 @@ std::vector<OptionRow> smoother_rows() {
            {"both", SmoothingSides::both}},
           "Whether to smooth before the coarse correction, after it, or both, as CG needs.",
           AMG(smoother.sides)),
-      number_row<int>("Preconditioner/smoother: params/chebyshev: degree", 1, 16,
+      number_row<int>("Preconditioner/smoother: params/chebyshev: degree", 1, most_sweeps,
                       "The degree of the Chebyshev polynomial.", AMG(smoother.sweeps)),
       choice_row<SmootherType>(
           "Preconditioner/smoother: params/relaxation: type",
@@ -228,14 +237,14 @@ std::vector<OptionRow> smoother_rows() {
           "it converges, and Gauss-Seidel is multicolour.",
           AMG(smoother.type)),
       number_row<int>(
-          "Preconditioner/smoother: params/relaxation: sweeps", 1, 16,
+          "Preconditioner/smoother: params/relaxation: sweeps", 1, most_sweeps,
           "Sweeps of a relaxation. It is the same setting as the degree, and overrides it.",
           AMG(smoother.sweeps)),
       number_row<int>(
-          "Preconditioner/smoother: pre sweeps", 0, 16,
+          "Preconditioner/smoother: pre sweeps", 0, most_sweeps,
           "Sweeps, or the degree, before the coarse correction. It overrides the settings above.",
           AMG(smoother.sweeps_before)),
-      number_row<int>("Preconditioner/smoother: post sweeps", 0, 16, "The same, after it.",
+      number_row<int>("Preconditioner/smoother: post sweeps", 0, most_sweeps, "The same, after it.",
                       AMG(smoother.sweeps_after)),
       number_row<double>("Preconditioner/smoother: params/relaxation: damping factor", 0, 2,
                          "The weight of a relaxation sweep. Jacobi takes half a row's l1 sum as "
@@ -249,14 +258,16 @@ constexpr const char* reference_head = R"(# Parameters
 <!-- Written from src/solver/option_table.cpp by the build target `parameter_docs`. -->
 
 The solver managers, `AmgPreconditioner`, `BlockCrsOperator` and `plinthos-solve --xml` read the
-same list. `xml-params/` holds a file for each usual kind of problem.
+same list. The keys of its sublist `Preconditioner` may also stand at the top, as in a list for MueLu,
+and `xml parameter file` names a file whose keys override them. `xml-params/` holds a file for each usual kind of problem.
 
 An unknown key or a bad value is refused before any work, with its path and the nearest valid name.
 Choices may be in any letter case. A number may have any numeric type, or be a string. `auto`
-leaves the choice to Plinthos. An option of MueLu that Plinthos lacks is
-[named in a warning](muelu.md#what-plinthos-lacks).
+leaves the choice to Plinthos, and so does -1 for the numbers that say so. An option of MueLu that is
+not applied is [named in a warning](muelu.md#what-is-not-applied).
 
-The sublist `Preconditioner/method` [gives a whole preconditioner](composing.md).
+The sublist `Preconditioner/method` [gives a whole preconditioner](composing.md). The sublist
+`User Status Tests` and `User Status Tests Combo Type` [are Belos's](trilinos.md#status-tests).
 )";
 
 constexpr const char* reference_tail = R"(
@@ -269,7 +280,7 @@ All but the label are set from C++.
 | `Output Stream` | `RCP<std::ostream>` | Where rank 0 prints. The default is `std::cout`. |
 | `Timer Label` | string | What the names of the timers start with. The default is `Plinthos`. |
 | `Preconditioner/user data/Coordinates` | `RCP<Tpetra::MultiVector>` | A row for each node and 1 to 3 columns. They give elasticity its rigid-body modes. |
-| `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
+| `Preconditioner/user data/Nullspace` | `RCP<Tpetra::MultiVector>` or `Vector` | A row for each unknown and a column for each near-nullspace mode. It overrides the coordinates. |
 | `Preconditioner/user data/D0` | `RCP<Tpetra::CrsMatrix>` | The discrete gradient, edges × vertices, of [edge or face elements](maxwell.md). The coordinates are then the vertices'. |
 | `Preconditioner/user data/D1` | `RCP<Tpetra::CrsMatrix>` | The discrete curl, faces × edges, of face elements. |
 | `Preconditioner/user data/Fields` | `RCP<Tpetra::MultiVector>` | One column with [the field](fields.md) of each unknown, from 0. Any constraints are the last field. |
@@ -278,8 +289,8 @@ All but the label are set from C++.
 
 ## Belos keys without effect
 
-These are accepted, so that a list written for Belos's stock CG or GMRES works unchanged. The
-sublist `User Status Tests` is accepted only while it is empty.
+These are accepted, so that a list written for Belos's stock CG or GMRES works unchanged. So is
+the sublist `Orthogonalization Parameters`.
 
 )";
 
@@ -296,22 +307,31 @@ const std::vector<OptionRow>& option_table() {
   return table;
 }
 
-const std::vector<std::string>& ignored_keys() {
-  static const std::vector<std::string> keys = {"Adaptive Block Size",
-                                                "Assert Positive Definiteness",
-                                                "Block Size",
-                                                "Deflation Quorum",
-                                                "Estimate Condition Number",
-                                                "Explicit Residual Test",
-                                                "Flexible Gmres",
-                                                "Fold Convergence Detection Into Allreduce",
-                                                "Orthogonalization",
-                                                "Orthogonalization Constant",
-                                                "Output Style",
-                                                "Show Maximum Residual Norm Only",
-                                                "Use Single Reduction",
-                                                "User Defined Residual Scaling",
-                                                "User Status Tests Combo Type"};
+const std::vector<std::pair<std::string, OptionValue>>& ignored_keys() {
+  using namespace std::string_literals;
+  static const std::vector<std::pair<std::string, OptionValue>> keys = {
+      {"Adaptive Block Size", true},
+      {"Assert Positive Definiteness", true},
+      {"Block Size", 1},
+      {"CholeskyQR2", false},
+      {"Compute Ritz Values", false},
+      {"Compute Ritz Values on Fly", false},
+      {"Deflation Quorum", 1},
+      {"Estimate Condition Number", false},
+      {"Explicit Residual Test", false},
+      {"Flexible Gmres", false},
+      {"Fold Convergence Detection Into Allreduce", false},
+      {"Implicit Tolerance Scale Factor", 10.0},
+      {"Keep Hessenberg", false},
+      {"Num Recycled Blocks", 5},
+      {"Orthogonalization", "ICGS"s},
+      {"Orthogonalization Constant", -1.0},
+      {"Output Style", 0},
+      {"Show Maximum Residual Norm Only", false},
+      {"Solver Name", "Plinthos"s},
+      {"Step Size", 1},
+      {"Use Single Reduction", false},
+      {"User Defined Residual Scaling", 1.0}};
   return keys;
 }
 
@@ -330,7 +350,7 @@ std::string parameter_reference() {
          << row.range << " | " << row.help << " |\n";
   }
   page << reference_tail;
-  for (const std::string& key : ignored_keys()) page << "- `" << key << "`\n";
+  for (const auto& [key, value] : ignored_keys()) page << "- `" << key << "`\n";
   return page.str();
 }
 

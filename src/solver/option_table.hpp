@@ -11,8 +11,9 @@ namespace plinthos {
 /// The rows, in the order in which they take effect: where two set one member, the later wins.
 const std::vector<OptionRow>& option_table();
 
-/// The keys of Belos's stock managers that change nothing here. They take any value.
-const std::vector<std::string>& ignored_keys();
+/// The keys of Belos's stock managers that change nothing here. They take any value, and come with
+/// Belos's defaults.
+const std::vector<std::pair<std::string, OptionValue>>& ignored_keys();
 
 /// The text of docs/parameters.md.
 std::string parameter_reference();

@@ -4,6 +4,7 @@
 
 #include "composition/build.hpp"
 #include "method/properties.hpp"
+#include "policy/customise.hpp"
 #include "policy/plan.hpp"
 #include "solver/krylov_run.hpp"
 #include "solver/option_comparison.hpp"
@@ -33,7 +34,9 @@ Solver::Solver(const Exec& exec, std::unique_ptr<PreparedSystem> system,
       formats_(formats),
       role_(role),
       chain_(plan_attempts(system_->facts(), options, role)) {
-  if (!chain_.move_on(0, evidence())) {
+  const bool has_method = chain_.move_on(0, evidence());
+  if (!has_method ||
+      (options.type == PreconditionerType::simple && !options.method && chain_.position() > 0)) {
     throw InputError(
         "SIMPLE needs a saddle point, but the matrix shows no constraints: leave the "
         "Preconditioner's type at auto");
@@ -124,7 +127,8 @@ void Solver::update(std::unique_ptr<PreparedSystem> system, Reuse asked) {
 }
 
 Attempt Solver::current_attempt(KrylovOptions options) const {
-  if (options_.falls_back && chain_.position() > 0 && role_ == Role::inside_solver) {
+  if (options_.falls_back && sets_method(options_) && chain_.position() > 0 &&
+      role_ == Role::inside_solver) {
     options.method = KrylovMethod::automatic;  // the automatic choice has taken over
     options.restart.reset();
   }

@@ -6,8 +6,9 @@ target_link_libraries(plinthos PUBLIC MPI::MPI_CXX ${Trilinos_LIBRARIES} PRIVATE
 target_sources(plinthos PRIVATE
   belos_registry.cpp  # before instantiations.cpp, for the reason that it gives
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp details.cpp instantiations.cpp
-  kokkos_lifetime.cpp local_blocks.cpp muelu_options.cpp parameters.cpp refmaxwell_list.cpp
-  solve_record.cpp stencil_matrix.cpp xpetra_objects.cpp)
+  kokkos_lifetime.cpp list_file.cpp local_blocks.cpp muelu_names.cpp muelu_options.cpp parameters.cpp
+  refmaxwell_list.cpp solve_record.cpp solver_list.cpp stencil_matrix.cpp valid_list.cpp
+  xpetra_objects.cpp)
 if(Xpetra_FOUND)
   set_source_files_properties(xpetra_objects.cpp PROPERTIES COMPILE_DEFINITIONS PLINTHOS_HAS_XPETRA)
 endif()

@@ -4,9 +4,9 @@
 #include "Plinthos_AmgPreconditioner.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/kokkos_lifetime.hpp"
-#include "trilinos/parameters.hpp"
 #include "trilinos/timer.hpp"
 #include "trilinos/tpetra_session.hpp"
+#include "trilinos/valid_list.hpp"
 
 namespace Plinthos {
 
@@ -14,6 +14,8 @@ template <class S, class L, class G, class N>
 struct AmgPreconditioner<S, L, G, N>::State {
   Teuchos::RCP<const row_matrix_type> matrix;
   plinthos::Configuration configuration;
+  plinthos::Configuration as_computed;  ///< for the transposed hierarchy, which is built on demand
+  bool has_transposed = false;
   plinthos::TpetraSession<map_type> tpetra;
 
   const row_matrix_type& required_matrix() const {
@@ -38,13 +40,13 @@ AmgPreconditioner<S, L, G, N>::~AmgPreconditioner() {
 template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::setParameters(const Teuchos::ParameterList& params) {
   plinthos::Configuration& current = state_->configuration;
-  state_->tpetra.configure(current, current.with(plinthos::as_solver_list(params)));
+  state_->tpetra.configure(current, current.with(params));
 }
 
 template <class S, class L, class G, class N>
 auto AmgPreconditioner<S, L, G, N>::getValidParameters() const
     -> Teuchos::RCP<const Teuchos::ParameterList> {
-  return Teuchos::parameterList(plinthos::valid_parameters());
+  return Teuchos::parameterList(plinthos::valid_flat_parameters());
 }
 
 template <class S, class L, class G, class N>
@@ -79,8 +81,10 @@ void AmgPreconditioner<S, L, G, N>::compute() {
   tpetra.start(*state_->matrix, settings.backend);  // it may have been changed since initialize()
   configuration.warn(tpetra.is_root());
   tpetra.follow(state_->matrix, settings.storage, false, [&] {
-    tpetra.build_preconditioner(configuration, plinthos::Role::fixed_operator);
+    tpetra.build_preconditioner(configuration, plinthos::Role::fixed_operator, false);
   });
+  state_->as_computed = configuration;
+  state_->has_transposed = false;
   is_computed_ = true;
   computations_.add(watch.seconds());
   if (settings.prints_hierarchy && tpetra.is_root() && !configuration.output.is_null()) {
@@ -92,21 +96,19 @@ template <class S, class L, class G, class N>
 void AmgPreconditioner<S, L, G, N>::apply(const multivector_type& X, multivector_type& Y,
                                           Teuchos::ETransp mode, S alpha, S beta) const {
   if (!is_computed_) throw plinthos::InputError("AmgPreconditioner: call compute before apply");
-  if (mode != Teuchos::NO_TRANS) {
-    throw plinthos::InputError(
-        "AmgPreconditioner has no transposed apply: build one for the transposed matrix");
+  const bool transposed = mode != Teuchos::NO_TRANS;
+  plinthos::TpetraSession<map_type>& tpetra = state_->tpetra;
+  if (transposed && !state_->has_transposed) {
+    const plinthos::Timer timer(state_->configuration.timer_label, "setup");
+    tpetra.build_preconditioner(state_->as_computed, plinthos::Role::fixed_operator, true);
+    state_->has_transposed = true;
   }
   const plinthos::Timer timer(state_->configuration.timer_label, "apply");
-  const plinthos::TpetraSession<map_type>& tpetra = state_->tpetra;
-  const auto cycle_into = [&](multivector_type& Z) {
-    plinthos::for_each_column(tpetra.session(), X, tpetra.layout().range, Z, tpetra.layout().domain,
-                              [&](const S* r, S* z) { tpetra.session().precondition(r, z); });
-  };
   if (alpha == 1 && beta == 0) {
-    cycle_into(Y);
+    tpetra.precondition(X, Y, transposed);
   } else {
     multivector_type Z(Y.getMap(), Y.getNumVectors(), false);
-    cycle_into(Z);
+    tpetra.precondition(X, Z, transposed);
     Y.update(alpha, Z, beta);
   }
   applications_.add(timer.seconds());

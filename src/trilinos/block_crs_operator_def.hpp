@@ -2,8 +2,8 @@
 #pragma once
 
 #include "trilinos/block_crs_state.hpp"
+#include "trilinos/configuration.hpp"
 #include "trilinos/kokkos_lifetime.hpp"
-#include "trilinos/parameters.hpp"
 
 namespace Plinthos {
 
@@ -11,7 +11,7 @@ template <class S, class L, class G, class N>
 BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const row_matrix_type& A,
                                                const Teuchos::ParameterList& params)
     : state_(plinthos::make_state<State>()) {
-  const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
+  const plinthos::Settings settings = plinthos::Configuration().with(params).settings;
   state_->session =
       std::make_unique<plinthos::Session>(plinthos::ranks_of(*A.getRowMap()), settings.backend);
   const plinthos::Communicator& comm = state_->comm();
@@ -26,7 +26,7 @@ template <class S, class L, class G, class N>
 BlockCrsOperator<S, L, G, N>::BlockCrsOperator(const BlockCrsArrays& arrays,
                                                const Teuchos::ParameterList& params)
     : state_(plinthos::make_state<State>()) {
-  const plinthos::Settings settings = plinthos::read_settings(plinthos::as_solver_list(params));
+  const plinthos::Settings settings = plinthos::Configuration().with(params).settings;
   state_->session = std::make_unique<plinthos::Session>(arrays.comm, settings.backend);
   const plinthos::ArrayMatrix given = plinthos::read_arrays(*state_->session, arrays);
   plinthos::MatrixView<map_type> view;

@@ -7,6 +7,8 @@
 #include "exec/error.hpp"
 #include "trilinos/muelu_options.hpp"
 #include "trilinos/parameters.hpp"
+#include "trilinos/solver_list.hpp"
+#include "trilinos/valid_list.hpp"
 
 namespace plinthos {
 namespace {
@@ -15,7 +17,9 @@ using Teuchos::RCP;
 
 RCP<std::ostream> output_stream(const Teuchos::ParameterList& list) {
   const std::string key = "Output Stream";
-  if (!list.isParameter(key)) return Teuchos::rcpFromRef(std::cout);
+  if (!list.isParameter(key) ||
+      (list.isType<std::string>(key) && list.get<std::string>(key) == standard_output))
+    return Teuchos::rcpFromRef(std::cout);
   if (list.isType<RCP<std::ostream>>(key)) return list.get<RCP<std::ostream>>(key);
   if (list.isType<RCP<Teuchos::FancyOStream>>(key))
     return list.get<RCP<Teuchos::FancyOStream>>(key);
@@ -40,20 +44,22 @@ Teuchos::ParameterList Configuration::current() const {
 
 Configuration Configuration::with(const Teuchos::ParameterList& given) const {
   if (given.numParams() == 0) return *this;
-  Teuchos::ParameterList changes = given;
-  const std::vector<std::string> removed = remove_lacking_options(changes);
+  Teuchos::ParameterList changes = as_solver_list(given);
+  const std::vector<std::string> removed =
+      remove_unapplied_options(changes, settings.preconditioner);
   // Before merging, which has errors of its own for a misplaced sublist.
   const Settings read = read_settings(changes);
   Configuration next = *this;
   const auto merged = std::make_shared<Teuchos::ParameterList>(*list);
   // A method is replaced whole, since the keys of one type mean nothing to another.
   if (read.preconditioner.method) merged->sublist("Preconditioner").remove("method", false);
+  if (changes.isSublist(status_tests)) merged->remove(status_tests, false);  // and so are these
   merged->setParameters(changes);
   next.list = merged;
   next.settings = read_settings(*merged);
   next.output = output_stream(*merged);
   next.timer_label = label_of(changes, timer_label);
-  for (const std::string& option : removed) next.lacking.emplace(option, false);
+  for (const std::string& option : removed) next.unapplied.emplace(option, false);
   return next;
 }
 
@@ -80,13 +86,17 @@ bool Configuration::builds_same_as(const Configuration& other) const {
   return settings.backend == other.settings.backend && same("Storage") && same("Preconditioner");
 }
 
+bool Configuration::has_status_tests() const {
+  return list->isSublist(status_tests) && list->sublist(status_tests).numParams() > 0;
+}
+
 void Configuration::warn(bool is_root) {
   std::vector<std::string> options;
-  for (auto& [option, is_named] : lacking) {
+  for (auto& [option, is_named] : unapplied) {
     if (!std::exchange(is_named, true)) options.push_back(option);
   }
   if (!options.empty() && is_root && !output.is_null())
-    *output << lacking_warning(options) << std::flush;
+    *output << unapplied_warning(options) << std::flush;
 }
 
 }  // namespace plinthos

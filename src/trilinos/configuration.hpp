@@ -16,7 +16,8 @@ struct Configuration {
   /// The defaults.
   Configuration();
 
-  /// This one, with the keys of `given` replaced. Throws an InputError if they are refused.
+  /// This one, with the keys of `given` replaced, which may be a flat list. Throws an InputError if
+  /// they are refused.
   Configuration with(const Teuchos::ParameterList& given) const;
   /// This one, for a manager whose name fixes its Krylov method, unless that is "auto".
   Configuration with_krylov_method(const std::string& name) const;
@@ -24,14 +25,16 @@ struct Configuration {
   Teuchos::ParameterList current() const;
   /// Whether the two would build the same preconditioner.
   bool builds_same_as(const Configuration& other) const;
-  /// Names the options of MueLu that Plinthos lacks, each once, whatever the verbosity.
+  /// Whether the sublist `User Status Tests` holds any.
+  bool has_status_tests() const;
+  /// Names the options of MueLu that are not applied, each once, whatever the verbosity.
   void warn(bool is_root);
 
   std::shared_ptr<const Teuchos::ParameterList> list;  ///< as given; shared, as copies are slow
   Settings settings;
   Teuchos::RCP<std::ostream> output;
   std::string timer_label = "Plinthos";
-  std::map<std::string, bool> lacking;  ///< those options, and whether each has been named
+  std::map<std::string, bool> unapplied;  ///< those options, and whether each has been named
 };
 
 }  // namespace plinthos

@@ -1,7 +1,8 @@
 #include "Plinthos_Details.hpp"
 #include "exec/error.hpp"
 #include "trilinos/configuration.hpp"
-#include "trilinos/parameters.hpp"
+#include "trilinos/solver_list.hpp"
+#include "trilinos/valid_list.hpp"
 
 namespace Plinthos::Details {
 

@@ -2,11 +2,12 @@
 
 #include <Teuchos_ParameterList.hpp>
 
-#include <algorithm>
-#include <map>
+#include <functional>
 #include <regex>
 
 #include "exec/error.hpp"
+#include "policy/tuning.hpp"
+#include "trilinos/muelu_names.hpp"
 #include "trilinos/parameters.hpp"
 #include "trilinos/refmaxwell_list.hpp"
 #include "trilinos/xpetra_objects.hpp"
@@ -16,115 +17,152 @@ namespace {
 
 using Teuchos::ParameterEntry;
 using Teuchos::ParameterList;
+using Names = std::vector<std::string>;
 
 constexpr const char* smoother_params = "smoother: params";
+constexpr const char* insisting = " (slower here; to insist, set \"type\" to AMG)";
 
-/// The names in MueLu's and Ifpack2's lists, by the sublist of `Preconditioner` that holds them.
-bool is_muelu_name(const std::string& sublist, const std::string& name) {
-  static const std::map<std::string, std::regex> names = {
-      {"",
-       std::regex("(aggregation|aggregate qualities|coarse|combine|debug|emin|filtered matrix|"
-                  "interp|linedetection|matrix|matrixmatrix|nullspace|parameterlist|pcoarsen|"
-                  "problem|rap|repartition|replicate|restriction|sa|semicoarsen|smoother|"
-                  "strength-of-connection|tentative|toggle|transfers?|transpose): .*|level \\d+|"
-                  "W cycle start level|export data|fuse prolongation and update|half precision|"
-                  "hierarchy label|keep data|matvec params|number of vectors|output filename|"
-                  "print (initial|unused) parameters|synchronize factory timers|"
-                  "use kokkos refactor|use external multigrid package|xml parameter file")},
-      {smoother_params, std::regex("(chebyshev|eigen-analysis|relaxation): .*|timer for apply")},
-      {"user data", std::regex("Material|Mdiag|Node Comm|Array<.*|int numDimensions")}};
-  return std::regex_match(name, names.at(sublist));
+/// In lower case, and "" for what is missing.
+std::string word_at(const ParameterList& list, const std::string& name) {
+  if (!list.isParameter(name) || list.isSublist(name)) return "";
+  return lower_case(text(std::boolalpha, list.getEntry(name).getAny(false)));
 }
 
-/// The values that MueLu takes for a name that Plinthos has too.
-bool is_muelu_value(const std::string& name, const ParameterEntry& entry) {
-  static const std::map<std::string, std::regex> values = [] {
-    const auto any_case = [](const char* words) { return std::regex(words, std::regex::icase); };
-    return std::map<std::string, std::regex>{
-        {"aggregation: type", any_case("coupled|brick|classical|notay|matlab")},
-        {"coarse: max size", any_case("[1-9]\\d*")},
-        {"multigrid algorithm",
-         any_case("pg|emin|classical|interp|pcoarsen|semicoarsen|combine|replicate|matlab")},
-        {"relaxation: type", any_case(".*Gauss-Seidel|Richardson")},
-        {"reuse: type", any_case("S|RAP|emin")},
-        {"smoother: pre or post", any_case("none")},
-        {"smoother: type", any_case("ILUT|RILUK|RBILUK|SCHWARZ|FAST_.*|.*[ _]RELAXATION|HIPTMAIR|"
-                                    "LINESMOOTHING.*|TOPOLOGICAL|AGGREGATE|DirectSolver|none")},
-        {"verbosity", any_case("test|statistics|interfacetest")}};
-  }();
-  const auto known = values.find(name);
-  return known != values.end() && std::regex_match(text(entry.getAny(false)), known->second);
-}
-
-bool is_lacking(const std::string& sublist, const std::string& name, const ParameterEntry& entry) {
-  const std::string path = "Preconditioner/" + (sublist.empty() ? "" : sublist + '/') + name;
-  switch (judge_entry(path, entry)) {
-    case Verdict::bad_value:
-      return is_muelu_value(name, entry);
-    case Verdict::unknown_name:
-      return is_muelu_name(sublist, name);
-    default:
-      return false;
-  }
-}
-
-void remove(ParameterList& list, const std::string& name, std::vector<std::string>& removed) {
+void remove(ParameterList& list, const std::string& name, Names& removed, const char* why = "") {
+  if (!list.isParameter(name)) return;
   const ParameterEntry& entry = list.getEntry(name);
-  removed.push_back(entry.isList() ? text("the sublist \"", name, '"')
-                                   : text('"', name, "\" = ", std::boolalpha, entry.getAny(false)));
+  removed.push_back(entry.isList()
+                        ? text("the sublist \"", name, '"', why)
+                        : text('"', name, "\" = ", std::boolalpha, entry.getAny(false), why));
   list.remove(name);
 }
 
-void remove_lacking(ParameterList& list, const std::string& sublist,
-                    std::vector<std::string>& removed) {
-  std::vector<std::string> names;
-  for (auto item = list.begin(); item != list.end(); ++item) {
-    if (is_lacking(sublist, list.name(item), list.entry(item))) names.push_back(list.name(item));
+Names names_in(const ParameterList& list) {
+  Names names;
+  for (auto item = list.begin(); item != list.end(); ++item) names.push_back(list.name(item));
+  return names;
+}
+
+/// MueLu also looks for the vectors at the top and on level 0, and under names with a type in
+/// front.
+void gather_user_data(ParameterList& amg) {
+  static const std::regex vectors("(\\w*[Vv]ector )?(Coordinates|Nullspace)");
+  const auto take_from = [&](ParameterList& list) {
+    for (const std::string& name : names_in(list)) {
+      std::smatch parts;
+      if (!std::regex_match(name, parts, vectors)) continue;
+      const ParameterEntry entry = list.getEntry(name);
+      list.remove(name);
+      amg.sublist("user data").setEntry(parts.str(2), entry);
+    }
+  };
+  if (amg.isParameter("user data") && !amg.isSublist("user data")) return;
+  if (amg.isSublist("user data")) take_from(amg.sublist("user data"));
+  take_from(amg);
+  if (!amg.isSublist("level 0")) return;
+  take_from(amg.sublist("level 0"));
+  if (amg.sublist("level 0").numParams() == 0) amg.remove("level 0");
+}
+
+/// On one level, MueLu's smoother or coarse solver is the whole preconditioner.
+void adopt_direct_solver(ParameterList& amg) {
+  const std::string type = word_at(amg, "type");
+  if (word_at(amg, "max levels") != "1" || !(type.empty() || type == "auto")) return;
+  for (const char* name : {"smoother: type", "coarse: type"}) {
+    if (!is_direct_solver(word_at(amg, name))) continue;
+    amg.remove(name);
+    amg.set("type", "direct");
   }
-  for (const std::string& name : names) remove(list, name, removed);
+}
+
+/// MueLu checks no other key beside its advanced form, and ML's lists have names of their own.
+bool is_in_another_syntax(const ParameterList& amg) {
+  return amg.isSublist("Hierarchy") || amg.isParameter("MueLu preconditioner") ||
+         word_at(amg, "parameterlist: syntax") == "ml";
+}
+
+bool is_lacking(const ParameterList& list, const std::string& sublist, const std::string& name) {
+  if (!list.isParameter(name)) return false;
+  const std::string path = "Preconditioner/" + (sublist.empty() ? "" : sublist + '/') + name;
+  const Verdict verdict = judge_entry(path, list.getEntry(name));
+  if (verdict == Verdict::valid) return false;
+  if (sublist.empty() && is_in_another_syntax(list)) return true;
+  if (verdict == Verdict::bad_value) return is_muelu_value(name, word_at(list, name));
+  if (verdict == Verdict::misspelt_name) return false;
+  if (const std::string meant = misspelt_muelu_name(name); !meant.empty()) {
+    throw InputError(
+        text("unknown parameter \"", path, "\": the nearest of MueLu's is \"", meant, '"'));
+  }
+  return is_muelu_name(sublist, name);
+}
+
+void remove_lacking(ParameterList& list, const std::string& sublist, Names& removed) {
+  const ParameterList given = list;
+  for (const std::string& name : names_in(given)) {
+    if (is_lacking(given, sublist, name)) remove(list, name, removed);
+  }
 }
 
 /// A smoother's parameters, such as its damping, would not suit the one that takes its place.
-void remove_lacking_smoother(ParameterList& amg, std::vector<std::string>& removed) {
-  const auto lacks = [](const ParameterList& list, const char* sublist, const char* name) {
-    return list.isParameter(name) && is_lacking(sublist, name, list.getEntry(name));
-  };
+void remove_smoother(ParameterList& amg, Names& removed, const char* why = "") {
+  for (const char* name :
+       {"smoother: type", smoother_params, "smoother: pre sweeps", "smoother: post sweeps"})
+    remove(amg, name, removed, why);
+}
+
+void remove_lacking_smoother(ParameterList& amg, Names& removed) {
+  if (is_lacking(amg, "", "smoother: type")) return remove_smoother(amg, removed);
   if (!amg.isSublist(smoother_params)) return;
   ParameterList& params = amg.sublist(smoother_params);
-  if (lacks(params, smoother_params, "relaxation: type")) {
-    remove(params, "relaxation: type", removed);
-  } else if (!lacks(amg, "", "smoother: type")) {
-    return;
+  // Ifpack2 reads only the parameters of the smoother that is named.
+  const std::string type = word_at(amg, "smoother: type");
+  const char* others = type == "chebyshev"    ? "relaxation: "
+                       : type == "relaxation" ? "chebyshev: "
+                                              : nullptr;
+  for (const std::string& name : others != nullptr ? names_in(params) : Names()) {
+    const bool is_set = !is_automatic(word_at(params, name));
+    if (is_set && name.rfind(others, 0) == 0) remove(params, name, removed);
   }
-  if (amg.isParameter("smoother: type")) remove(amg, "smoother: type", removed);
-  remove(amg, smoother_params, removed);
+  if (!is_lacking(params, smoother_params, "relaxation: type")) return;
+  remove(params, "relaxation: type", removed);
+  remove_smoother(amg, removed);
+}
+
+void remove_costly(ParameterList& list, const PreconditionerOptions& earlier, Names& removed) {
+  ParameterList& amg = list.sublist("Preconditioner");
+  PreconditionerOptions options = read_settings(list).preconditioner;
+  if (!amg.isParameter("type")) options.type = earlier.type;
+  if (!amg.isParameter("fall back")) options.falls_back = earlier.falls_back;
+  for (const Tuning costly : costly_tuning(options)) {
+    costly == Tuning::smoother ? remove_smoother(amg, removed, insisting)
+                               : remove(amg, key_of(costly), removed, insisting);
+  }
 }
 
 }  // namespace
 
-std::vector<std::string> remove_lacking_options(ParameterList& list) {
-  std::vector<std::string> removed;
+Names remove_unapplied_options(ParameterList& list, const PreconditionerOptions& earlier) {
+  Names removed;
   if (!list.isSublist("Preconditioner")) return removed;
   ParameterList& amg = list.sublist("Preconditioner");
-  for (const char* name : {"Coordinates", "Nullspace"}) {  // MueLu also looks for these here
-    if (!amg.isParameter(name)) continue;
-    amg.sublist("user data").setEntry(name, amg.getEntry(name));
-    amg.remove(name);
-  }
+  gather_user_data(amg);
   for (const std::string& name : adopt_refmaxwell_list(amg)) remove(amg, name, removed);
   if (amg.isSublist("user data")) unwrap_xpetra_objects(amg.sublist("user data"));
+  adopt_direct_solver(amg);
   remove_lacking_smoother(amg, removed);
   remove_lacking(amg, "", removed);
   for (const char* sublist : {smoother_params, "user data"}) {
     if (amg.isSublist(sublist)) remove_lacking(amg.sublist(sublist), sublist, removed);
   }
+  // An option that only MueLu has shows that the rest was tuned for MueLu too.
+  if (!removed.empty()) remove_costly(list, earlier, removed);
   return removed;
 }
 
-std::string lacking_warning(const std::vector<std::string>& options) {
+std::string unapplied_warning(const Names& options) {
   std::string warning =
-      "Plinthos lacks these options of MueLu, and makes its own choices. Remove them from the "
-      "sublist \"Preconditioner\" to end this warning.\n";
+      "Plinthos lacks these options of MueLu, or is faster without them. They are not applied, and "
+      "it makes its own choices. Remove them to end this warning.\n";
   for (const std::string& option : options) warning += "  " + option + '\n';
   return warning;
 }

@@ -1,8 +1,10 @@
-// What a list that was written for MueLu may hold, beyond the option table.
+// From a list that was written for MueLu to one with only Plinthos's options.
 #pragma once
 
 #include <string>
 #include <vector>
+
+#include "policy/options.hpp"
 
 namespace Teuchos {
 class ParameterList;
@@ -10,11 +12,13 @@ class ParameterList;
 
 namespace plinthos {
 
-/// Takes MueLu's options that Plinthos lacks out of the sublist `Preconditioner`, and returns each
-/// with its value. What is neither's stays, for read_settings to refuse.
-std::vector<std::string> remove_lacking_options(Teuchos::ParameterList& list);
+/// Takes out of the sublist `Preconditioner` the options of MueLu that Plinthos does not apply, and
+/// returns each with its value. What is neither's stays, for read_settings to refuse. `earlier`
+/// holds the options that the list is to change.
+std::vector<std::string> remove_unapplied_options(Teuchos::ParameterList& list,
+                                                  const PreconditionerOptions& earlier = {});
 
 /// The warning that names them.
-std::string lacking_warning(const std::vector<std::string>& options);
+std::string unapplied_warning(const std::vector<std::string>& options);
 
 }  // namespace plinthos

@@ -10,7 +10,6 @@
 #include "exec/error.hpp"
 #include "solver/method_list.hpp"
 #include "solver/option_table.hpp"
-#include "trilinos/muelu_options.hpp"
 
 namespace plinthos {
 namespace {
@@ -18,12 +17,10 @@ namespace {
 using Teuchos::ParameterEntry;
 using Teuchos::ParameterList;
 
-constexpr const char* status_tests = "User Status Tests";
-
 /// Keys outside the table: the ignored ones, and objects, whose types their readers check.
 std::vector<std::string> other_paths() {
-  std::vector<std::string> paths = ignored_keys();
-  paths.insert(paths.end(), {"Output Stream", "Timer Label"});
+  std::vector<std::string> paths = {"Output Stream", "Timer Label", "User Status Tests Combo Type"};
+  for (const auto& [name, value] : ignored_keys()) paths.push_back(name);
   for (const char* name : {"Coordinates", "Nullspace", "Prolongators", "Restrictors", "D0", "D1",
                            "Fields", "Schur Approximation"}) {
     paths.push_back(text("Preconditioner/user data/", name));
@@ -41,7 +38,7 @@ std::string last_name(const std::string& path) {
 
 struct Vocabulary {
   std::vector<std::string> keys = other_paths();
-  std::vector<std::string> sublists = {status_tests, method_path};
+  std::vector<std::string> sublists = {status_tests, orthogonalization_list, method_path};
 
   Vocabulary() {
     for (const OptionRow& row : option_table()) keys.push_back(row.path);
@@ -89,12 +86,8 @@ void gather(const ParameterList& list, const std::string& prefix, const Vocabula
       entries[path] = &entry;
       continue;
     }
-    const auto& sublist = Teuchos::getValue<ParameterList>(entry);
-    if (path == status_tests && sublist.numParams() > 0) {
-      throw InputError(text('"', path, "\" must be empty: Plinthos stops on the true residual. ",
-                            "For other tests, use AmgPreconditioner under a stock Belos solver"));
-    }
-    if (path != method_path) gather(sublist, path + '/', known, entries);
+    if (path != method_path && path != status_tests && path != orthogonalization_list)
+      gather(Teuchos::getValue<ParameterList>(entry), path + '/', known, entries);
   }
 }
 
@@ -104,17 +97,6 @@ std::optional<double> any_number(const ParameterEntry& entry) {
   ((entry.isType<Numbers>() && (number = static_cast<double>(Teuchos::getValue<Numbers>(entry)))),
    ...);
   return number;
-}
-
-OptionValue value_of(const ParameterEntry& entry, const std::string& path) {
-  if (entry.isType<bool>()) return Teuchos::getValue<bool>(entry);
-  if (entry.isType<int>()) return Teuchos::getValue<int>(entry);
-  if (entry.isType<std::string>()) return Teuchos::getValue<std::string>(entry);
-  const auto number = any_number<double, float, short, long, long long, unsigned, unsigned long,
-                                 unsigned long long, Belos::MsgType>(entry);
-  if (number) return *number;
-  throw InputError(text("parameter \"", path, "\" has the type ", entry.getAny().typeName(),
-                        ": give a number, a bool or a string"));
 }
 
 void flatten(const ParameterList& list, const std::string& prefix, OptionList& entries) {
@@ -135,6 +117,7 @@ OptionalMethod method_in(const ParameterList& list) {
     return {};
   OptionList entries;
   flatten(list.sublist("Preconditioner").sublist("method"), text(method_path, '/'), entries);
+  if (entries.empty()) return {};
   return read_method(entries);
 }
 
@@ -146,6 +129,17 @@ void apply_restart_limit(Settings& settings) {
 }
 
 }  // namespace
+
+OptionValue value_of(const ParameterEntry& entry, const std::string& path) {
+  if (entry.isType<bool>()) return Teuchos::getValue<bool>(entry);
+  if (entry.isType<int>()) return Teuchos::getValue<int>(entry);
+  if (entry.isType<std::string>()) return Teuchos::getValue<std::string>(entry);
+  const auto number = any_number<double, float, short, long, long long, unsigned, unsigned long,
+                                 unsigned long long, Belos::MsgType>(entry);
+  if (number) return *number;
+  throw InputError(text("parameter \"", path, "\" has the type ", entry.getAny().typeName(),
+                        ": give a number, a bool or a string"));
+}
 
 Settings read_settings(const ParameterList& list) {
   std::map<std::string, const ParameterEntry*> entries;
@@ -175,44 +169,12 @@ Verdict judge_entry(const std::string& path, const ParameterEntry& entry) {
   }
   const Vocabulary& known = vocabulary();
   if (contains(known.keys, path) || contains(known.sublists, path)) return Verdict::valid;
-  // The first candidate is three edits away, so another wins only within two.
-  std::vector<std::string> names = {last_name(path) + "???"};
-  for (const auto* paths : {&known.keys, &known.sublists}) {
-    std::transform(paths->begin(), paths->end(), std::back_inserter(names), last_name);
-  }
-  return nearest(last_name(path), names) == 0 ? Verdict::unknown_name : Verdict::misspelt_name;
-}
-
-const ParameterList& valid_parameters() {
-  static const ParameterList valid = [] {
-    ParameterList top("Plinthos");
-    for (const OptionRow& row : option_table()) {
-      ParameterList* list = &top;
-      std::size_t begin = 0;
-      for (std::size_t end = 0; (end = row.path.find('/', begin)) != std::string::npos;) {
-        list = &list->sublist(row.path.substr(begin, end - begin));
-        begin = end + 1;
-      }
-      const std::string help = row.help + " Takes: " + row.range + '.';
-      std::visit([&](const auto& value) { list->set(last_name(row.path), value, help); },
-                 row.default_value);
-    }
-    return top;
-  }();
-  return valid;
-}
-
-ParameterList as_solver_list(const ParameterList& list) {
-  const Vocabulary& known = vocabulary();
-  ParameterList top;
-  ParameterList flat;
-  for (auto item = list.begin(); item != list.end(); ++item) {
-    const std::string& name = list.name(item);
-    const bool is_top = contains(known.keys, name) || contains(known.sublists, name);
-    (is_top ? top : flat).setEntry(name, list.entry(item));
-  }
-  if (flat.numParams() > 0) top.sublist("Preconditioner").setParameters(flat);
-  return top;
+  const auto is_meant = [&](const std::string& other) {
+    return is_slip_for(last_name(path), last_name(other));
+  };
+  const bool is_misspelt = std::any_of(known.keys.begin(), known.keys.end(), is_meant) ||
+                           std::any_of(known.sublists.begin(), known.sublists.end(), is_meant);
+  return is_misspelt ? Verdict::misspelt_name : Verdict::unknown_name;
 }
 
 }  // namespace plinthos

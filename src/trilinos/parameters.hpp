@@ -19,11 +19,11 @@ enum class Verdict { valid, bad_value, misspelt_name, unknown_name };
 /// What read_settings makes of one entry, by its sublists and name joined by '/'.
 Verdict judge_entry(const std::string& path, const Teuchos::ParameterEntry& entry);
 
-/// Every row with its default and help.
-const Teuchos::ParameterList& valid_parameters();
+/// The number, bool or string in an entry. Throws an InputError for any other type.
+OptionValue value_of(const Teuchos::ParameterEntry& entry, const std::string& path);
 
-/// `list`, with each key that does not belong at the top moved into the sublist `Preconditioner`.
-/// A preconditioner thus takes a solver's list, or a flat one as MueLu does.
-Teuchos::ParameterList as_solver_list(const Teuchos::ParameterList& list);
+/// The sublists whose readers check their content.
+inline constexpr const char* status_tests = "User Status Tests";
+inline constexpr const char* orthogonalization_list = "Orthogonalization Parameters";
 
 }  // namespace plinthos

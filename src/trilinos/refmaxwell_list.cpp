@@ -9,6 +9,8 @@ namespace {
 
 using Teuchos::ParameterList;
 
+constexpr const char* mass_matrix_names = "M0inv|M1|Ms|M1_(alpha|beta)|Mk(_1)?_one|invMk_.*";
+
 void move_to_user_data(ParameterList& amg, const char* name, const char* new_name) {
   if (!amg.isParameter(name)) return;
   amg.sublist("user data").setEntry(new_name, amg.getEntry(name));
@@ -25,9 +27,14 @@ std::vector<std::string> names_like(const ParameterList& list, const std::regex&
 
 }  // namespace
 
+bool is_refmaxwell_matrix(const std::string& name) {
+  static const std::regex names(std::string("D[01]|Dk_[12]|") + mass_matrix_names);
+  return std::regex_match(name, names);
+}
+
 std::vector<std::string> adopt_refmaxwell_list(ParameterList& amg) {
   static const std::regex telling("refmaxwell: .*|D[01]|Dk_[12]");
-  static const std::regex mass_matrices("M0inv|M1|Ms|M1_(alpha|beta)|Mk(_1)?_one|invMk_.*");
+  static const std::regex mass_matrices(mass_matrix_names);
   // At the top of such a list, the options for aggregation and prolongators are for the edges.
   static const std::regex own_options(
       "(refmaxwell|hiptmair|aggregation|sa): .*|multigrid algorithm|sync timers|output stream");

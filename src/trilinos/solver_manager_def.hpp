@@ -5,8 +5,9 @@
 #include "trilinos/belos_solve.hpp"
 #include "trilinos/configuration.hpp"
 #include "trilinos/kokkos_lifetime.hpp"
-#include "trilinos/parameters.hpp"
+#include "trilinos/tested_solve.hpp"
 #include "trilinos/timer.hpp"
+#include "trilinos/valid_list.hpp"
 
 namespace Plinthos {
 
@@ -19,6 +20,8 @@ struct SolverManager<S, L, G, N>::State {
   plinthos::Configuration configuration;
   plinthos::TpetraSession<Map> tpetra;
   plinthos::SolveRecord record;
+  plinthos::StatusTests<Map> tests;
+  plinthos::Role role = plinthos::Role::inside_solver;  ///< of the preconditioner that is kept
   int setups = 0;
 
   plinthos::SolveLog log() const {
@@ -26,7 +29,7 @@ struct SolverManager<S, L, G, N>::State {
   }
 
   /// Brings the engine up to date with the problem's operator.
-  void prepare(bool trusts_entries) {
+  void prepare(bool trusts_entries, bool transposed) {
     const plinthos::Timer timer(configuration.timer_label, "setup");
     const plinthos::Settings& settings = configuration.settings;
     const operator_type& A = *problem->getOperator();
@@ -40,12 +43,36 @@ struct SolverManager<S, L, G, N>::State {
     tpetra.start(A, settings.backend);
     configuration.warn(tpetra.is_root());
     if (matrix.is_null()) return tpetra.follow_matrix_free(A);
-    record.check_seconds = tpetra.follow(matrix, settings.storage, trusts_entries, [this] {
-      if (!needs_amg() || tpetra.session().has_preconditioner()) return;
-      tpetra.build_preconditioner(configuration, plinthos::Role::inside_solver);
+    const bool is_tested = tests.exist() || configuration.has_status_tests();
+    const auto needed = is_tested ? plinthos::Role::fixed_operator : plinthos::Role::inside_solver;
+    if (std::exchange(role, needed) != needed) tpetra.session().forget();
+    record.check_seconds = tpetra.follow(matrix, settings.storage, trusts_entries, [&] {
+      if (!needs_amg() || tpetra.session(transposed).has_preconditioner()) return;
+      tpetra.build_preconditioner(configuration, role, transposed);
       ++setups;
-      log().hierarchy(tpetra.session().setup_report());
+      log().hierarchy(tpetra.session(transposed).setup_report());
     });
+  }
+
+  Belos::ReturnType solve(const problem_type& given, bool transposed) {
+    record = {};
+    if (given.getOperator().is_null() || given.getLHS().is_null() || given.getRHS().is_null()) {
+      throw plinthos::InputError("the Belos::LinearProblem needs an operator, an X and a B");
+    }
+    const plinthos::Stopwatch preparing;
+    prepare(configuration.settings.matrix_is_unchanged, transposed);
+    record.setup_seconds = preparing.seconds() - record.check_seconds;
+
+    const plinthos::Timer solving(configuration.timer_label, "solve");
+    const plinthos::KrylovOptions& krylov = configuration.settings.krylov;
+    const plinthos::StatusTests<Map> all = tests.with(configuration);
+    record.columns =
+        all.exist() ? plinthos::solve_tested_columns(tpetra, given, all, krylov, log(), transposed)
+                    : plinthos::solve_columns(tpetra, given, krylov, log(), transposed);
+    record.solve_seconds = solving.seconds();
+    if (needs_amg()) record.hierarchy = tpetra.session(transposed).setup_report();
+    log().times(record);
+    return record.converged() ? Belos::Converged : Belos::Unconverged;
   }
 
   bool needs_amg() const { return !problem->isLeftPrec() && !problem->isRightPrec(); }
@@ -114,27 +141,29 @@ template <class S, class L, class G, class N>
 void SolverManager<S, L, G, N>::setup() {
   if (getProblem().getOperator().is_null())
     throw plinthos::InputError("there is no matrix to set up");
-  state_->prepare(false);
+  state_->prepare(false, false);
 }
 
 template <class S, class L, class G, class N>
 Belos::ReturnType SolverManager<S, L, G, N>::solve() {
-  plinthos::SolveRecord& record = state_->record = {};
-  const problem_type& problem = getProblem();
-  if (problem.getOperator().is_null() || problem.getLHS().is_null() || problem.getRHS().is_null()) {
-    throw plinthos::InputError("the Belos::LinearProblem needs an operator, an X and a B");
-  }
-  const plinthos::Stopwatch preparing;
-  state_->prepare(state_->configuration.settings.matrix_is_unchanged);
-  record.setup_seconds = preparing.seconds() - record.check_seconds;
+  return state_->solve(getProblem(), false);
+}
 
-  const plinthos::Timer solving(state_->configuration.timer_label, "solve");
-  record.columns = plinthos::solve_columns(state_->tpetra, problem,
-                                           state_->configuration.settings.krylov, state_->log());
-  record.solve_seconds = solving.seconds();
-  if (state_->needs_amg()) record.hierarchy = state_->tpetra.session().setup_report();
-  state_->log().times(record);
-  return record.converged() ? Belos::Converged : Belos::Unconverged;
+template <class S, class L, class G, class N>
+Belos::ReturnType SolverManager<S, L, G, N>::solveTransposed() {
+  return state_->solve(getProblem(), true);
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::setUserConvStatusTest(const Teuchos::RCP<status_test_type>& test,
+                                                      const typename combo_type::ComboType& how) {
+  state_->tests.convergence = test;
+  state_->tests.how = how;
+}
+
+template <class S, class L, class G, class N>
+void SolverManager<S, L, G, N>::setDebugStatusTest(const Teuchos::RCP<status_test_type>& test) {
+  state_->tests.debug = test;
 }
 
 template <class S, class L, class G, class N>

@@ -62,7 +62,7 @@ class TpetraSession {
     session_->set_ids(caller_ids(layout_.rows()));
   }
 
-  void build_preconditioner(const Configuration& configuration, Role role) {
+  void build_preconditioner(const Configuration& configuration, Role role, bool transposed) {
     UserData<Map> data(*configuration.list);
     if (blocked_ != nullptr) add_blocks(*blocked_, data);
     for (RCP<const MultiVector<Map>>* vectors : {&data.nullspace, &data.fields}) {
@@ -83,12 +83,30 @@ class TpetraSession {
         data.schur.is_null() ? *layout_.rows() : *data.schur->getDomainMap(), "its domain map",
         location());
     if (schur.input()) input.schur = schur.input()->matrix;
-    session_->setup(configuration.settings.preconditioner, input, role,
-                    data.coordinates.is_null() ? RowIds() : ids_of(data.coordinates->getMap()));
-    print_new_notes(configuration);
+    session(transposed)
+        .setup(configuration.settings.preconditioner, input, role,
+               data.coordinates.is_null() ? RowIds() : ids_of(data.coordinates->getMap()));
+    print_new_notes(configuration, session(transposed).setup_report().notes);
+  }
+
+  /// Y = M·X, after a preconditioner has been built as a fixed operator.
+  void precondition(const MultiVector<Map>& X, MultiVector<Map>& Y, bool transposed) const {
+    const auto work = [&](const MultiVector<Map>& inputs, MultiVector<Map>& results) {
+      std::vector<const double*> r;
+      std::vector<double*> z;
+      for (std::size_t j = 0; j < X.getNumVectors(); ++j) {
+        r.push_back(read_column(inputs, j, location()));
+        z.push_back(write_column(results, j, location()));
+      }
+      session(transposed).precondition_columns(r, z);
+    };
+    in_engine_layout(*session_, X, layout_.rhs(transposed), Y, layout_.solution(transposed), work);
   }
 
   Session& session() const { return *session_; }
+  Session& session(bool transposed) const {
+    return transposed ? session_->transposed() : *session_;
+  }
   const Communicator& comm() const { return session_->communicator(); }
   Location location() const { return location_for<Map>(*session_); }
   const VectorLayout<Map>& layout() const { return layout_; }
@@ -119,8 +137,7 @@ class TpetraSession {
   }
 
   /// Whatever the verbosity, since a slow solve is about to follow.
-  void print_new_notes(const Configuration& configuration) {
-    const std::vector<std::string>& notes = session_->setup_report().notes;
+  void print_new_notes(const Configuration& configuration, const std::vector<std::string>& notes) {
     if (std::exchange(notes_, notes) == notes || !is_root() || configuration.output.is_null())
       return;
     for (const std::string& note : notes)

@@ -42,6 +42,9 @@ struct UserData {
 
  private:
   static RCP<const Vectors> find(const Teuchos::ParameterList& data, const std::string& name) {
+    using Vector = TpetraClass<Tpetra::Vector, Map>;
+    if (data.isType<RCP<Vector>>(name) || data.isType<RCP<const Vector>>(name))
+      return find_object<Vector>(data, name, "Vector");
     return find_object<Vectors>(data, name, "MultiVector");
   }
 

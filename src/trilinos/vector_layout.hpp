@@ -70,6 +70,9 @@ struct VectorLayout {
   }
 
   const RCP<const Map>& rows() const { return range.engines(); }
+  /// For b and x in A·x = b, or in Aᵀ·x = b.
+  const Route<Map>& rhs(bool transposed) const { return transposed ? domain : range; }
+  const Route<Map>& solution(bool transposed) const { return rhs(!transposed); }
 };
 
 /// Whether a column of X overlaps one of Y. Not collective.
@@ -87,18 +90,25 @@ bool share_a_column(const Vectors& X, const Vectors& Y, Location location) {
   return false;
 }
 
-/// Calls work(inputs, results) with X and Y laid out for the engine. X and Y may overlap.
-template <class Map, class Work>
-void in_engine_layout(const Session& session, const MultiVector<Map>& X, const Route<Map>& from,
-                      MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
-  const Location location = location_for<Map>(session);
-  session.communicator().collectively([&] {
+/// Collective: throws an InputError unless X and Y suit their routes and each other.
+template <class Map>
+void require_fit(const Communicator& comm, const MultiVector<Map>& X, const Route<Map>& from,
+                 const MultiVector<Map>& Y, const Route<Map>& to) {
+  comm.collectively([&] {
     from.require_fit(X, "the input vector");
     to.require_fit(Y, "the result vector");
     if (X.getNumVectors() == Y.getNumVectors()) return;
     throw InputError(text("the input has ", X.getNumVectors(), " columns and the result has ",
                           Y.getNumVectors(), ": give both the same number"));
   });
+}
+
+/// Calls work(inputs, results) with X and Y laid out for the engine. X and Y may overlap.
+template <class Map, class Work>
+void in_engine_layout(const Session& session, const MultiVector<Map>& X, const Route<Map>& from,
+                      MultiVector<Map>& Y, const Route<Map>& to, const Work& work) {
+  const Location location = location_for<Map>(session);
+  require_fit(session.communicator(), X, from, Y, to);
   MultiVector<Map> inputs = from.inward(X);
   MultiVector<Map> results = to.inward(Y);
   if (share_a_column(inputs, results, location)) inputs = MultiVector<Map>(inputs, Teuchos::Copy);

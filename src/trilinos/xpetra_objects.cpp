@@ -6,6 +6,7 @@
 #include <Xpetra_CrsMatrixWrap.hpp>
 #include <Xpetra_TpetraCrsMatrix.hpp>
 #include <Xpetra_TpetraMultiVector.hpp>
+#include <Xpetra_Vector.hpp>
 
 namespace plinthos {
 namespace {
@@ -27,9 +28,9 @@ RCP<const Derived> held_as(const ParameterEntry& entry) {
 }
 
 void unwrap(ParameterEntry& entry) {
-  const auto vectors =
-      held_as<OfDefaultTypes<Xpetra::TpetraMultiVector>, OfDefaultTypes<Xpetra::MultiVector>>(
-          entry);
+  using Vectors = OfDefaultTypes<Xpetra::TpetraMultiVector>;
+  auto vectors = held_as<Vectors, OfDefaultTypes<Xpetra::MultiVector>>(entry);
+  if (vectors.is_null()) vectors = held_as<Vectors, OfDefaultTypes<Xpetra::Vector>>(entry);
   if (!vectors.is_null()) return entry.setValue(vectors->getTpetra_MultiVector());
 
   const auto wrapper =

@@ -12,7 +12,7 @@ using Words = std::vector<std::pair<std::string, std::string>>;
 Options with_method(const Words& words) {
   OptionList entries;
   for (const auto& [path, value] : words) entries.emplace_back(text(method_path, '/', path), value);
-  Options options;
+  Options options = without_fallback();
   options.preconditioner.method = read_method(entries);
   return options;
 }
@@ -81,7 +81,7 @@ TEST(Composition, MistakesAreNamed) {
   EXPECT_TRUE(refuses_method({{"type", "multigird"}}, "The nearest is \"multigrid\""));
   EXPECT_TRUE(refuses_method({{"type", "multigrid"}}, "level 0/smoother/type\" is missing"));
   EXPECT_TRUE(refuses_method({{"type", "relaxation"}, {"sweep", "2"}}, "method/sweeps\""));
-  EXPECT_TRUE(refuses_method({{"type", "relaxation"}, {"sweeps", "99"}}, "from 0 to 16"));
+  EXPECT_TRUE(refuses_method({{"type", "relaxation"}, {"sweeps", "9999"}}, "from 0 to 1000"));
   EXPECT_TRUE(refuses_method({{"type", "dense inverse"}}, "at most 2000 unknowns"));
   EXPECT_TRUE(refuses_method({{"type", "relaxation"}, {"relaxation", "Braess-Sarazin"}},
                              "shows no constraints"));

@@ -11,7 +11,7 @@ namespace plinthos::test {
 namespace {
 
 Options direct() {
-  Options options;
+  Options options = without_fallback();
   options.preconditioner.type = PreconditionerType::direct;
   return options;
 }

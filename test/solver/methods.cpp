@@ -14,7 +14,7 @@ TEST(Methods, EverySmootherTakesEveryBlockSize) {
   for (int size = 1; size <= 12; ++size) {
     const System system = random_blocks(random, 90, size, 2, false).share();
     for (const SmootherType smoother : smoothers) {
-      Options options = with_block_size(size);
+      Options options = without_fallback(with_block_size(size));
       options.preconditioner.multigrid.smoother.type = smoother;
       options.preconditioner.multigrid.coarse_size = 40;
       EXPECT_TRUE(is_solved(solve(system, options), 80))
@@ -31,7 +31,7 @@ TEST(Methods, BlocksAreInvertedWithPivoting) {
   }
   for (const SmootherType smoother :
        {SmootherType::automatic, SmootherType::gauss_seidel, SmootherType::dilu}) {
-    Options options = with_block_size(2);
+    Options options = without_fallback(with_block_size(2));
     options.preconditioner.multigrid.smoother.type = smoother;
     EXPECT_TRUE(is_solved(solve(swapped.share(), options), 40));
   }
@@ -40,7 +40,7 @@ TEST(Methods, BlocksAreInvertedWithPivoting) {
 TEST(Methods, ASmootherServesAloneAndMultigridBeatsIt) {
   const System system = laplacian({40, 40}).share();
   for (const SmootherType smoother : smoothers) {
-    Options options;
+    Options options = without_fallback();
     options.preconditioner.multigrid.smoother.type = smoother;
     const Outcome multigrid = solve(system, options);
     options.preconditioner.multigrid.max_levels = 1;
@@ -56,7 +56,7 @@ TEST(Methods, PairwiseAggregatesHaveAboutTheirSize) {
   const System system = laplacian({16, 16, 16}).share();
   for (const auto& [aggregation, size] :
        {std::pair{Aggregation::size_2, 2}, {Aggregation::size_4, 4}, {Aggregation::size_8, 8}}) {
-    Options options;
+    Options options = without_fallback();
     options.preconditioner.multigrid.coarsening.aggregation = aggregation;
     const Outcome outcome = solve(system, options);
     EXPECT_TRUE(is_solved(outcome, 25));
@@ -66,7 +66,7 @@ TEST(Methods, PairwiseAggregatesHaveAboutTheirSize) {
 
 TEST(Methods, RicherCyclesTakeFewerIterations) {
   const System system = laplacian({70, 70}).share(std::vector<double>(4900, 1));
-  Options options;
+  Options options = without_fallback();
   options.preconditioner.multigrid.coarsening.aggregation = Aggregation::size_4;
   options.preconditioner.multigrid.coarse_size = 20;
   options.preconditioner.multigrid.cycle = CycleType::v;
@@ -82,7 +82,7 @@ TEST(Methods, EveryKrylovMethodSolves) {
   for (const auto& [method, name] : {std::pair{KrylovMethod::cg, "CG"},
                                      {KrylovMethod::gmres, "GMRES"},
                                      {KrylovMethod::bicgstab, "BiCGStab"}}) {
-    Options options;
+    Options options = without_fallback();
     options.krylov.method = method;
     const Outcome outcome =
         solve(from_gallery(method == KrylovMethod::cg ? "poisson7:16" : "convection:16"), options);
@@ -94,7 +94,7 @@ TEST(Methods, EveryKrylovMethodSolves) {
 TEST(Methods, SimpleAndSchwarzSolveStokes) {
   for (const auto& [type, name] : {std::pair{PreconditionerType::simple, "SIMPLE"},
                                    {PreconditionerType::schwarz, "Schwarz"}}) {
-    Options options;
+    Options options = without_fallback();
     options.preconditioner.type = type;
     const Outcome outcome = solve(stokes(18).share(), options);
     EXPECT_TRUE(is_solved(outcome, 150));
@@ -106,16 +106,16 @@ TEST(Methods, SimpleAndSchwarzSolveStokes) {
 }
 
 TEST(Methods, AChosenCycleStillSuitsASaddlePoint) {
-  Options options;
+  Options options = without_fallback();
   options.preconditioner.multigrid.cycle = CycleType::w;
   const Outcome outcome = solve(stokes(12, 1, 0.1).share(), options);
   EXPECT_TRUE(is_solved(outcome, 60));
   EXPECT_EQ(outcome.setup.method, "monolithic aggregation");
 }
 
-TEST(Methods, AChosenMethodIsKeptUnlessItMayFallBack) {
+TEST(Methods, AChosenMethodFallsBackUnlessThatIsOff) {
   const System system = from_gallery("shallow_water:30");
-  Options options;
+  Options options = without_fallback();
   options.preconditioner.multigrid.smoother.type = SmootherType::jacobi;
   const Outcome kept = solve(system, options);
   EXPECT_FALSE(kept.report.converged());
@@ -123,7 +123,7 @@ TEST(Methods, AChosenMethodIsKeptUnlessItMayFallBack) {
   ASSERT_FALSE(kept.report.notes.empty());
   EXPECT_NE(kept.report.notes.back().find("auto"), std::string::npos);
 
-  options.preconditioner.falls_back = true;
+  options.preconditioner.falls_back = PreconditionerOptions().falls_back;
   const Outcome changed = solve(system, options);
   EXPECT_TRUE(is_solved(changed, 40));
   EXPECT_EQ(changed.report.notes.size(), 1U);

@@ -14,7 +14,7 @@ Enum any_up_to(std::mt19937& random, Enum last) {
 }
 
 Options random_options(std::mt19937& random, int block_size) {
-  Options options = with_block_size(block_size);
+  Options options = without_fallback(with_block_size(block_size));
   MultigridOptions& multigrid = options.preconditioner.multigrid;
   options.storage = {any_up_to(random, StorageFormat::hybrid),
                      any_up_to(random, StorageFormat::hybrid)};

@@ -218,6 +218,11 @@ Outcome solve(const System& system, const Options& options) {
   return solve(*make_engine(), system, options);
 }
 
+Options without_fallback(Options options) {
+  options.preconditioner.falls_back = false;
+  return options;
+}
+
 Options with_block_size(int size) {
   Options options;
   options.preconditioner.block_size = size;

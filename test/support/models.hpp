@@ -84,6 +84,8 @@ Outcome solve(Engine& engine, const System& system, const Options& options = {})
 Outcome solve(const System& system, const Options& options = {});
 
 Options with_block_size(int size);
+/// For a test of a named method, which no other must rescue.
+Options without_fallback(Options options = {});
 
 /// Success if the solve says that it converged, truly did, and took at most so many iterations.
 testing::AssertionResult is_solved(const Outcome& outcome, int most_iterations = 1000);

@@ -1,4 +1,4 @@
-plinthos_test(parameters SOURCES parameters.cpp)
+plinthos_test(parameters SOURCES muelu_lists.cpp parameters.cpp)
 target_link_libraries(test_parameters PRIVATE plinthos_driver)
 target_compile_definitions(test_parameters PRIVATE PLINTHOS_SOURCE="${PROJECT_SOURCE_DIR}")
 
@@ -8,7 +8,7 @@ target_link_libraries(trilinos_models PUBLIC plinthos PRIVATE plinthos_test_supp
 plinthos_test(trilinos SOURCES solvers.cpp preconditioner.cpp habits.cpp ../fronts/faults.cpp
               BOTH_BACKENDS)
 plinthos_test(trilinos_ranks SOURCES halos.cpp ../fronts/ranks.cpp BOTH_BACKENDS RANKS 1 4)
-plinthos_test(trilinos_maps SOURCES distributed.cpp maxwell.cpp operator.cpp ways_in.cpp
+plinthos_test(trilinos_maps SOURCES adjoints.cpp distributed.cpp maxwell.cpp operator.cpp ways_in.cpp
               BOTH_BACKENDS RANKS 1 2 3 4)
 plinthos_test(trilinos_assembled SOURCES ../fronts/assembled.cpp BOTH_BACKENDS RANKS 1 3)
 foreach(program trilinos trilinos_assembled trilinos_ranks trilinos_maps)

@@ -1,5 +1,6 @@
 // Hierarchies that MueLu built, cycled by Plinthos.
 #include <MueLu_CreateTpetraPreconditioner.hpp>
+#include <MueLu_MasterList.hpp>
 #include <Plinthos_AmgPreconditioner.hpp>
 #include <Plinthos_MueLu.hpp>
 
@@ -35,6 +36,16 @@ template <class... Types>
 RCP<Xpetra::Matrix<Types...>> as_xpetras(const RCP<Tpetra::CrsMatrix<Types...>>& A) {
   const RCP<Xpetra::CrsMatrix<Types...>> adapter = rcp(new Xpetra::TpetraCrsMatrix<Types...>(A));
   return rcp(new Xpetra::CrsMatrixWrap<Types...>(adapter));
+}
+
+TEST(MueLusMasterList, IsTakenWhole) {
+  const auto A = muelu_matrix(laplacian(20, 20));
+  const auto list = parameters();
+  list->set<RCP<std::ostream>>("Output Stream", rcp(new std::ostringstream));
+  list->setParameters(*MueLu::MasterList::List());
+  Manager solver(problem_for(A), list);
+  EXPECT_TRUE(solves(solver, *A));
+  EXPECT_LT(solver.getNumIters(), 15);
 }
 
 TEST(RefMaxwell, ItsListMayHoldXpetrasObjects) {

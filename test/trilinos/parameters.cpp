@@ -2,15 +2,19 @@
 
 #include <BelosTypes.hpp>
 #include <Teuchos_ParameterList.hpp>
+#include <Teuchos_XMLParameterListCoreHelpers.hpp>
 
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <random>
 
 #include "driver/parameter_file.hpp"
+#include "solver/option_comparison.hpp"
 #include "solver/option_table.hpp"
 #include "support/support.hpp"
-#include "trilinos/muelu_options.hpp"
+#include "trilinos/solver_list.hpp"
+#include "trilinos/valid_list.hpp"
 
 namespace plinthos {
 namespace {
@@ -50,7 +54,7 @@ TEST(Parameters, AFileReachesTheOptions) {
       driver::read_parameter_file(PLINTHOS_SOURCE "/xml-params/muelu_style.xml");
   const MultigridOptions& amg = options.preconditioner.multigrid;
   EXPECT_EQ(options.krylov.method, KrylovMethod::cg);
-  EXPECT_EQ(amg.coarse_size, 500);
+  EXPECT_EQ(amg.max_coarse_size, 500);
   EXPECT_EQ(amg.coarsening.prolongation, Prolongation::smoothed);
   EXPECT_EQ(amg.smoother.type, SmootherType::chebyshev);
   EXPECT_EQ(amg.smoother.sweeps, 3);
@@ -75,44 +79,11 @@ TEST(Parameters, AFileMayBeYaml) {
                          "    'coarse: max size': 70\n";
   const Options options = driver::read_parameter_file(path);
   EXPECT_EQ(options.krylov.method, KrylovMethod::gmres);
-  EXPECT_EQ(options.preconditioner.multigrid.coarse_size, 70);
+  EXPECT_EQ(options.preconditioner.multigrid.max_coarse_size, 70);
   std::ofstream(path) << "Plinthos: [";
   EXPECT_TRUE(test::refuses([&] { driver::read_parameter_file(path); },
                             "not a Teuchos YAML parameter list"));
   std::filesystem::remove(path);
-}
-
-TEST(MueLuOptions, WhatPlinthosLacksIsTakenOutAndNamed) {
-  ParameterList list;
-  ParameterList& amg = list.sublist("Preconditioner");
-  amg.set("max levels", 3).set("coarse: type", "KLU2").set("coarse: max size", 5000);
-  amg.set("multigrid algorithm", "emin").sublist("level 1").set("smoother: type", "ILUT");
-  amg.sublist("smoother: params").set("chebyshev: degree", 4).set("chebyshev: boost factor", 1.5);
-  EXPECT_EQ(joined(remove_lacking_options(list)),
-            R"("coarse: type" = KLU2, "coarse: max size" = 5000, "multigrid algorithm" = emin, )"
-            R"(the sublist "level 1", "chebyshev: boost factor" = 1.5)");
-  const MultigridOptions options = read_settings(list).preconditioner.multigrid;
-  EXPECT_EQ(options.max_levels, 3);
-  EXPECT_EQ(options.smoother.sweeps, 4);
-}
-
-TEST(MueLuOptions, ALackingSmootherTakesItsParametersAlong) {
-  ParameterList list = list_with("Preconditioner/smoother: params/relaxation: sweeps", 5);
-  list.sublist("Preconditioner").set("smoother: type", "BLOCK RELAXATION");
-  EXPECT_EQ(joined(remove_lacking_options(list)),
-            R"("smoother: type" = BLOCK RELAXATION, the sublist "smoother: params")");
-  EXPECT_EQ(list.sublist("Preconditioner").numParams(), 0);
-}
-
-TEST(MueLuOptions, AMistakeIsStillRefused) {
-  for (const auto& [name, value] : {std::pair{"coarse: max sise", "10"},
-                                    {"coarse: max size", "-5"},
-                                    {"smoother: type", "CHEBYCHEV"},
-                                    {"colour", "red"}}) {
-    ParameterList list = list_with(text("Preconditioner/", name), value);
-    EXPECT_TRUE(remove_lacking_options(list).empty()) << name;
-    EXPECT_TRUE(test::refuses([&] { read_settings(list); }, name));
-  }
 }
 
 TEST(Parameters, TheValidListHoldsTheDefaults) {
@@ -122,6 +93,47 @@ TEST(Parameters, TheValidListHoldsTheDefaults) {
   EXPECT_EQ(settings.krylov.scale, ResidualScale::automatic);
   EXPECT_EQ(settings.backend, Backend::automatic);
   EXPECT_FALSE(settings.krylov.restart || settings.preconditioner.block_size);
+}
+
+TEST(Parameters, TheValidListServesTeuchossValidation) {
+  ParameterList list;
+  list.set("Num Blocks", 40).set("Maximum Iterations", 1e2).set("Maximum Restarts", "auto");
+  list.set("Verbosity", Belos::FinalSummary).set("Output Style", Belos::Brief).set("Block Size", 2);
+  list.set("Output Stream", Teuchos::rcpFromRef(std::cerr)).set("Timer Label", "pressure");
+  list.sublist("Preconditioner").set("number of equations", 3);
+  list.sublist("Preconditioner").sublist("user data").set("Coordinates", Teuchos::rcp(new int));
+  list.validateParametersAndSetDefaults(valid_parameters());
+  EXPECT_EQ(list.get<int>("Num Blocks"), 40);
+  EXPECT_EQ(list.get<int>("Maximum Iterations"), 100);
+  EXPECT_EQ(list.get<int>("Maximum Restarts"), -1);
+  EXPECT_EQ(list.get<int>("Verbosity"), 8);
+  EXPECT_EQ(list.get<double>("Convergence Tolerance"), 1e-8);
+  EXPECT_EQ(list.sublist("Preconditioner").get<int>("smoother: pre sweeps"), -1);
+  const Settings settings = read_settings(list);
+  EXPECT_EQ(settings.krylov.restart, 40);
+  EXPECT_EQ(settings.preconditioner.block_size, 3);
+  EXPECT_FALSE(settings.max_restarts || settings.preconditioner.method);
+
+  EXPECT_TRUE(test::refuses(
+      [] { list_with("Num Blocks", 0).validateParameters(valid_parameters()); }, "from 1 up"));
+  EXPECT_THROW(list_with("Num Block", 9).validateParameters(valid_parameters()),
+               Teuchos::Exceptions::InvalidParameterName);
+}
+
+TEST(Parameters, FilledInDefaultsOverrideNothing) {
+  for (const char* place : {"", "Preconditioner/"}) {
+    ParameterList list = list_with(text(place, "smoother: params/chebyshev: degree"), 3);
+    list.validateParametersAndSetDefaults(valid_flat_parameters());
+    EXPECT_EQ(read_settings(as_solver_list(list)).preconditioner.multigrid.smoother.sweeps, 3);
+  }
+}
+
+TEST(Parameters, TheValidListReadsBackFromXml) {
+  const std::string path = testing::TempDir() + "plinthos_valid_parameters.xml";
+  Teuchos::writeParameterListToXmlFile(valid_parameters(), path);
+  const Options options = driver::read_parameter_file(path);
+  EXPECT_TRUE(have_same_method(options.preconditioner, {}));
+  std::filesystem::remove(path);
 }
 
 TEST(Parameters, AMisspeltKeyIsShownItsName) {
@@ -140,7 +152,6 @@ TEST(Parameters, AMisplacedKeyIsShownItsPlace) {
   EXPECT_TRUE(refuses("Precondtioner/max levels", 3, "name is \"Preconditioner\""));
   EXPECT_TRUE(refuses("Preconditioner", "AMG", "must be a sublist"));
   EXPECT_TRUE(refuses("Backend/type", "host", "must be a value"));
-  EXPECT_TRUE(refuses("User Status Tests/Test Type", "Combo", "must be empty"));
 }
 
 TEST(Parameters, ABadValueIsRefusedWithItsRange) {

@@ -138,6 +138,31 @@ TEST(Operators, TakeScatteredAndOverlappingColumns) {
   }
 }
 
+TEST(AmgPreconditioner, TakesOneVectorAsTheNullspace) {
+  const auto A = crs_matrix(laplacian(25, 25));
+  const auto modes = wavy(A->getDomainMap());
+  const auto cycled = [&](const ParameterList& list) {
+    Amg M(A, parameters()->setParameters(list));
+    M.compute();
+    MultiVector z(A->getDomainMap(), 1);
+    M.apply(*modes, z);
+    return z;
+  };
+  const MultiVector expected = cycled(ParameterList().set("Nullspace", modes));
+  EXPECT_GT(distance(cycled({}), expected), 1e-3);
+  for (const char* sublist : {"user data", "level 0"}) {
+    const ParameterList data = ParameterList().set("Nullspace", modes->getVectorNonConst(0));
+    EXPECT_EQ(distance(cycled(ParameterList().set(sublist, data)), expected), 0) << sublist;
+  }
+}
+
+TEST(AmgPreconditioner, FallsBackFromASmootherThatFails) {
+  const auto A = crs_matrix(gallery_model("shallow_water:20"));
+  const auto M = rcp(new Amg(A, parameters()->set("smoother: type", "RELAXATION")));
+  M->compute();
+  EXPECT_TRUE(serves_stock_gmres(A, M));
+}
+
 TEST(AmgPreconditioner, FollowsIfpack2sLifeCycle) {
   const auto A = crs_matrix(laplacian(25, 25));
   Amg M(Teuchos::null, *parameters());
@@ -154,7 +179,6 @@ TEST(AmgPreconditioner, FollowsIfpack2sLifeCycle) {
   EXPECT_TRUE(refuses([&] { M.apply(*X, before); }, "call compute"));
   M.compute();
   M.apply(*X, before);
-  EXPECT_TRUE(refuses([&] { M.apply(*X, before, Teuchos::TRANS); }, "no transposed apply"));
 
   A->resumeFill();
   A->scale(4);

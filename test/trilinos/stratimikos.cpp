@@ -60,6 +60,19 @@ TEST(Stratimikos, SolvesTheCurrentMatrixInEitherRole) {
   }
 }
 
+TEST(Stratimikos, SolvesTheAdjoint) {
+  const auto A = crs_matrix(gallery_model("convection:10"), Spread::cyclic);
+  const auto problem = problem_for(A);
+  const auto solver = Thyra::linearOpWithSolve(*factory_for("Linear Solver", {}), wrapped(A));
+  const auto b = Thyra::createConstMultiVector(problem->getRHS(), solver->domain());
+  const auto x = Thyra::createMultiVector(problem->getLHS(), solver->range());
+  EXPECT_TRUE(solver->solveSupports(Thyra::TRANS));
+  EXPECT_EQ(solver->solve(Thyra::TRANS, *b, x.ptr()).solveStatus, Thyra::SOLVE_STATUS_CONVERGED);
+  MultiVector product(A->getDomainMap(), 1);
+  A->apply(*problem->getLHS(), product, Teuchos::TRANS);
+  EXPECT_LT(distance(product, *problem->getRHS()), 1e-8);
+}
+
 TEST(Stratimikos, TakesARefMaxwellListWithThyrasOperators) {
   const WhitneyObjects edges(curl_curl(jittered_cube(5)), Spread::cyclic);
   ParameterList list = refmaxwell_list();
@@ -99,7 +112,6 @@ TEST(Stratimikos, CriteriaHoldForOneSolve) {
   EXPECT_LT(residual(*problem, *A), 1e-8);
 
   criteria.solveMeasureType.denominator = Thyra::SOLVE_MEASURE_NORM_SOLUTION;
-  EXPECT_FALSE(solver->solveSupports(Thyra::TRANS));
   EXPECT_TRUE(refuses([&] { solve(*solver, *problem, &criteria); }, "change the solve criteria"));
 }
 

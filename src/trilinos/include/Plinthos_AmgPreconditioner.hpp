@@ -56,10 +56,14 @@ class AmgPreconditioner
   void initialize() PLINTHOS_IFPACK2_OVERRIDE;
   /// Builds the hierarchy for the matrix as it is now, after initialize() if that is due.
   void compute() PLINTHOS_IFPACK2_OVERRIDE;
-  /// Y = beta·Y + alpha·M·X, where M approximates the inverse. X may be Y. There is no transpose.
+  /// Y = beta·Y + alpha·M·X, where M approximates the inverse. X may be Y. Transposed, M is
+  /// a cycle for Aᵀ, which the first such call after compute() builds.
   void apply(const multivector_type& X, multivector_type& Y,
              Teuchos::ETransp mode = Teuchos::NO_TRANS, Scalar alpha = 1,
              Scalar beta = 0) const override;
+  bool hasTransposeApply() const override {
+    return true;
+  }
 
   Teuchos::RCP<const map_type> getDomainMap() const override;
   Teuchos::RCP<const map_type> getRangeMap() const override;

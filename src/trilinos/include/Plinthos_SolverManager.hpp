@@ -24,6 +24,8 @@ class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Sc
   using operator_type = Tpetra::Operator<Scalar, LO, GO, Node>;
   using problem_type = Belos::LinearProblem<Scalar, multivector_type, operator_type>;
   using base_type = Belos::SolverManager<Scalar, multivector_type, operator_type>;
+  using status_test_type = Belos::StatusTest<Scalar, multivector_type, operator_type>;
+  using combo_type = Belos::StatusTestCombo<Scalar, multivector_type, operator_type>;
 
   /// \param krylovMethod "CG", "GMRES" or "BiCGStab" fixes the method; "auto" leaves it open.
   explicit SolverManager(const std::string& krylovMethod = "auto");
@@ -38,7 +40,8 @@ class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Sc
   void setProblem(const Teuchos::RCP<problem_type>& problem) override;
   const problem_type& getProblem() const override;
 
-  /// Keys that the list leaves out keep their values. A list that is refused changes nothing.
+  /// Takes a solver's list, or a flat one for MueLu. Keys that it leaves out keep their values. A
+  /// list that is refused changes nothing.
   void setParameters(const Teuchos::RCP<Teuchos::ParameterList>& params) override;
   Teuchos::RCP<const Teuchos::ParameterList> getValidParameters() const override;
   Teuchos::RCP<const Teuchos::ParameterList> getCurrentParameters() const override;
@@ -48,6 +51,15 @@ class SolverManager : public Belos::SolverManager<Scalar, Tpetra::MultiVector<Sc
   /// matrix whatever `Assume Unchanged Matrix` says.
   void setup();
   Belos::ReturnType solve() override;
+  /// Solves Aᵀ·X = B for the problem's A, with B on the domain map and X on the range map. Aᵀ has a
+  /// preconditioner of its own, which is kept beside that of A.
+  Belos::ReturnType solveTransposed();
+
+  /// With either test, Belos's GMRES iterates, so that the test sees all that it expects of Belos.
+  /// The first joins the test of the residual. The second ends a solve when it passes.
+  void setUserConvStatusTest(const Teuchos::RCP<status_test_type>& test,
+                             const typename combo_type::ComboType& how = combo_type::SEQ) override;
+  void setDebugStatusTest(const Teuchos::RCP<status_test_type>& test) override;
 
   /// The largest recomputed, scaled residual of the last solve's right-hand sides.
   Scalar achievedTol() const override;

@@ -147,14 +147,12 @@ class ThyraMatrix<Scalar, LO, GO, Node>::BlockedInverse
   Space domain() const override { return domain_; }
 
  protected:
-  bool opSupportedImpl(Thyra::EOpTransp mode) const override {
-    return Thyra::real_trans(mode) == Thyra::NOTRANS;
-  }
+  bool opSupportedImpl(Thyra::EOpTransp /*mode*/) const override { return true; }
 
   void applyImpl(Thyra::EOpTransp mode, const vectors_type& X, const Teuchos::Ptr<vectors_type>& Y,
                  Scalar alpha, Scalar beta) const override {
     const Teuchos::ETransp transposition =
-        opSupportedImpl(mode) ? Teuchos::NO_TRANS : Teuchos::TRANS;
+        Thyra::real_trans(mode) == Thyra::NOTRANS ? Teuchos::NO_TRANS : Teuchos::TRANS;
     matrix_.write(*Y, [&](const auto& whole) {
       inverse_->apply(*matrix_.read(X), *whole, transposition, alpha, beta);
     });

@@ -60,9 +60,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     forward()->apply(mode, X, Y, alpha, beta);
   }
 
-  bool solveSupportsImpl(Thyra::EOpTransp mode) const override {
-    return Thyra::real_trans(mode) == Thyra::NOTRANS;
-  }
+  bool solveSupportsImpl(Thyra::EOpTransp /*mode*/) const override { return true; }
   bool solveSupportsSolveMeasureTypeImpl(Thyra::EOpTransp mode,
                                          const Thyra::SolveMeasureType& measure) const override {
     return solveSupportsImpl(mode) && (measure.useDefault() || scaling_of(measure) != nullptr);
@@ -81,7 +79,7 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     forward();
     if (!solveSupportsNewImpl(mode, criteria)) {
       Details::refuse(
-          "Plinthos solves without transposition, until the residual's 2-norm is small against "
+          "Plinthos solves until the residual's 2-norm is small against "
           "that of b, of the first residual, or 1: change the solve criteria");
     }
     if (!criteria.is_null()) {
@@ -94,7 +92,8 @@ class ThyraSolver : public Thyra::LinearOpWithSolveBase<Scalar> {
     problem_->setRHS(matrix_.read(B));
     matrix_.write(*X, [&](const auto& solution) {
       problem_->setLHS(solution);
-      converged = manager_.solve() == Belos::Converged;
+      const bool is_plain = Thyra::real_trans(mode) == Thyra::NOTRANS;
+      converged = (is_plain ? manager_.solve() : manager_.solveTransposed()) == Belos::Converged;
     });
     problem_->setLHS(Teuchos::null);
     problem_->setRHS(Teuchos::null);
