@@ -10,6 +10,11 @@ if(NOT TARGET Plinthos::plinthos)
   plinthos_find_trilinos(Stratimikos QUIET)
   plinthos_find_trilinos(Teko QUIET)
 endif()
+plinthos_find_trilinos(Anasazi QUIET)
+plinthos_find_trilinos(NOX QUIET)
+if(NOT Stratimikos_FOUND)
+  set(NOX_FOUND FALSE)
+endif()
 
 # plinthos_example(NAME RANKS n... [FILES file...] [NEEDS package]): builds NAME.cpp, and has CTest
 # run it, once with each file as its argument.
@@ -48,6 +53,8 @@ plinthos_example(inside_muelu NEEDS MueLu RANKS 1 2 FILES muelu_coarse.xml muelu
 plinthos_example(imported_hierarchy NEEDS MueLu RANKS 1 2 FILES muelu.xml)
 plinthos_example(stratimikos NEEDS Stratimikos RANKS 1 2
                  FILES stratimikos_solver.xml stratimikos_preconditioner.xml)
+plinthos_example(nox NEEDS NOX RANKS 1 2 FILES stratimikos_solver.xml stratimikos_preconditioner.xml)
+plinthos_example(lobpcg NEEDS Anasazi RANKS 1 2)
 plinthos_example(blocked_stokes NEEDS Stratimikos RANKS 1 3 FILES blocked_stokes.xml)
 plinthos_example(inside_teko NEEDS Teko RANKS 1 2 FILES inside_teko.xml)
 plinthos_example(reservoir RANKS 1 2 FILES reservoir.xml)

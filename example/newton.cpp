@@ -2,32 +2,12 @@
 // solver keeps its transfers and patterns.
 #include <Plinthos_SolverManager.hpp>
 
-#include "common.hpp"
-
-using Matrix = Tpetra::CrsMatrix<double>;
-constexpr GO n = 100;
-constexpr double h2 = 1.0 / (n + 1) / (n + 1);
-
-/// F = L·u + h²·(u³ − f), and J = L + 3h²·diag(u²). Returns ‖F‖.
-double linearize(const Matrix& L, const MultiVector& u, MultiVector& F, Matrix& J) {
-  constexpr double f = 200;
-  L.apply(u, F);
-  J.resumeFill();
-  const auto values = u.getData(0);
-  for (int i = 0; i < values.size(); ++i) {
-    const GO row = u.getMap()->getGlobalElement(i);
-    const double diagonal = 4 + 3 * h2 * values[i] * values[i];
-    J.replaceGlobalValues(row, 1, &diagonal, &row);
-    F.sumIntoLocalValue(i, 0, h2 * (values[i] * values[i] * values[i] - f));
-  }
-  J.fillComplete();
-  return F.getVector(0)->norm2();
-}
+#include "reaction.hpp"
 
 int main(int argc, char** argv) {
   const Tpetra::ScopeGuard tpetra(&argc, &argv);
-  const auto L = laplacian(n);
-  const auto J = laplacian(n);
+  const Reaction reaction;
+  const auto J = Reaction::new_jacobian();
   MultiVector u(J->getDomainMap(), 1);
   const auto step = rcp(new MultiVector(J->getDomainMap(), 1));
   const auto F = rcp(new MultiVector(J->getRangeMap(), 1));
@@ -38,8 +18,9 @@ int main(int argc, char** argv) {
   Plinthos::SolverManager<> solver(rcp(new Problem(J, step, F)), params);
 
   for (int k = 0; k < 20; ++k) {
-    const double norm = linearize(*L, u, *F, *J);
+    const double norm = reaction.residual(u, *F);
     if (norm < 1e-10) return solver.getLastReuse() == "RP" ? EXIT_SUCCESS : EXIT_FAILURE;
+    Reaction::jacobian(u, *J);
     step->putScalar(0);
     if (solver.solve() != Belos::Converged) break;
     u.update(-1, *step, 1);
