@@ -10,6 +10,11 @@
 namespace plinthos::on_cuda {
 namespace {
 
+/// Asking the pool takes as long as a launch, which matters where the kernels are short. So blocks
+/// between these sizes are rounded up to a power of two, and kept for the next request.
+constexpr Size smallest_block = 512;
+constexpr Size largest_kept_block = Size{4} << 20;
+
 /// It is never destroyed: its handles end with their context, which cudaDeviceReset may have ended.
 Device& current_device() {
   static std::mutex mutex;
@@ -42,7 +47,7 @@ Workspace take_workspace(Device& device) {
   PLINTHOS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
   workspace.stream.reset(stream, cudaStreamDestroy);
   for (Event& event : workspace.events) event = make_event();
-  workspace.mailbox = pin(mailbox_bytes);
+  workspace.mailbox = pin(mailbox_bytes + sizeof(int));
   double* partial = nullptr;
   PLINTHOS_CUDA(cudaMalloc, &partial,
                 (1 + most_reduction_blocks * most_reduction_values) * sizeof(double));
@@ -78,9 +83,10 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
   state.device = choose_device(rank_in_node);
   const auto used = use_device(state.device);
   int shared_bytes = 0;
-  PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlock,
+  PLINTHOS_CUDA(cudaDeviceGetAttribute, &shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin,
                 state.device);
-  state.shared_bytes = shared_bytes;
+  state.shared_bytes = shared_bytes - static_shared_bytes;
+  state.overlaps_launches = kernels_await_turn();
   state.shared = &current_device();
   const std::lock_guard lock(state.shared->mutex);
   state.pool = state.shared->pool.lock();
@@ -89,6 +95,8 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
 }
 
 Exec::~Exec() {
+  for (const auto& [memory, log_bytes] : state_->small_blocks)
+    cudaFreeAsync(memory, state_->stream.get());
   if (cudaStreamSynchronize(state_->stream.get()) != cudaSuccess) return;
   constexpr int log_large = 20;
   state_->pinned.erase(state_->pinned.lower_bound(log_large), state_->pinned.end());
@@ -107,20 +115,35 @@ void Exec::wait() const {
   PLINTHOS_CUDA(cudaStreamSynchronize, state_->stream.get());
 }
 
+// All work is on one stream, so a freed block can serve again at once. Under stress each block has
+// its exact size, for the sanitizer's sake.
 void* Exec::try_allocate(Size bytes) const {
+  const int log_bytes = ceil_log2(larger(bytes, smallest_block));
+  const bool is_small = bytes <= largest_kept_block && !stress_.poison;
   void* memory = nullptr;
-  const cudaError_t code =
-      cudaMallocFromPoolAsync(&memory, bytes, state_->pool.get(), state_->stream.get());
+  if (std::vector<void*>& spare = state_->spare_blocks[log_bytes]; is_small && !spare.empty()) {
+    memory = spare.back();
+    spare.pop_back();
+    return memory;
+  }
+  const cudaError_t code = cudaMallocFromPoolAsync(&memory, is_small ? Size{1} << log_bytes : bytes,
+                                                   state_->pool.get(), state_->stream.get());
   if (code == cudaErrorMemoryAllocation) {
     cudaGetLastError();
     return nullptr;
   }
   check(code, "cudaMallocFromPoolAsync");
+  if (is_small) state_->small_blocks[memory] = log_bytes;
   return memory;
 }
 
 void Exec::deallocate(void* memory) const noexcept {
-  cudaFreeAsync(memory, state_->stream.get());
+  const auto small = state_->small_blocks.find(memory);
+  if (small == state_->small_blocks.end()) {
+    cudaFreeAsync(memory, state_->stream.get());
+  } else {
+    state_->spare_blocks[small->second].push_back(memory);
+  }
 }
 
 std::shared_ptr<char> Exec::allocate_pinned(Size bytes) const {
@@ -129,38 +152,6 @@ std::shared_ptr<char> Exec::allocate_pinned(Size bytes) const {
     if (known->second.use_count() == 1) return known->second;
   }
   return state_->pinned.emplace(log_bytes, pin(Size{1} << log_bytes))->second;
-}
-
-void Exec::queue_fill(void* memory, int byte, Size bytes) const {
-  if (bytes > 0) PLINTHOS_CUDA(cudaMemsetAsync, memory, byte, bytes, state_->stream.get());
-}
-
-Launch::Launch(const Exec& exec, const char* kernel) : exec_(exec), kernel_(kernel) {
-  if (!exec.is_profiling()) return;
-  PLINTHOS_CUDA(cudaEventRecord, exec.state().events[0].get(), exec.state().stream.get());
-}
-
-void Launch::finish() const {
-  if (!exec_.is_profiling()) return;
-  const auto& events = exec_.state().events;
-  PLINTHOS_CUDA(cudaEventRecord, events[1].get(), exec_.state().stream.get());
-  check(cudaEventSynchronize(events[1].get()), kernel_);
-  float milliseconds = 0;
-  PLINTHOS_CUDA(cudaEventElapsedTime, &milliseconds, events[0].get(), events[1].get());
-  record(1e-3 * milliseconds);
-}
-
-void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParams& kernel) {
-  Exec::State& state = exec.state();
-  const Launch launch(exec, name);
-  check(cudaLaunchKernel(kernel.func, kernel.gridDim, kernel.blockDim, kernel.kernelParams,
-                         kernel.sharedMemBytes, state.stream.get()),
-        name);
-  launch.finish();
-  if (state.recording == nullptr) return;
-  cudaGraphNode_t before = state.last_node;
-  PLINTHOS_CUDA(cudaGraphAddKernelNode, &state.last_node, state.recording, &before,
-                before != nullptr ? 1 : 0, &kernel);
 }
 
 }  // namespace plinthos::on_cuda

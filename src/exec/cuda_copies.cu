@@ -1,14 +1,16 @@
 // Copies to, from and within the GPU, each size in the way that is fastest for it.
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
-#include "exec/cuda_state.hpp"
-#include "exec/math.hpp"
+#include "exec/kernels.hpp"
 #include "exec/threads.hpp"
 
 namespace plinthos::on_cuda {
 namespace {
 
+/// The driver's own copies and fills have more bandwidth, but take longer to start.
+constexpr Size most_by_kernel = Size{4} << 20;
 constexpr Size least_staged = Size{1} << 20;
 constexpr Size slot_bytes = Size{16} << 20;
 
@@ -57,6 +59,40 @@ void staged_copy(const Exec& exec, char* to, const char* from, Size bytes, bool 
   exec.wait();
 }
 
+bool is_whole_words(const void* memory, Size bytes) {
+  return (reinterpret_cast<std::uintptr_t>(memory) | bytes) % sizeof(int) == 0;
+}
+
+/// A kernel writes the words into the mailbox and then raises its flag, which the host watches.
+/// That takes half as long as a copy and a wait for the stream.
+void post(const Exec& exec, const int* from, Index words) {
+  constexpr int looks_between_checks = 1 << 14;
+  auto* mailbox = reinterpret_cast<int*>(exec.state().mailbox.get());
+  volatile int* flag = mailbox + mailbox_bytes / sizeof(int);
+  *flag = 0;
+  for_each_team(exec, "post", 1, words, 0, [=] PLINTHOS_DEVICE(Index, Team team, void*) {
+    for (Index k = team.lane; k < words; k += team.size) mailbox[k] = from[k];
+    __threadfence_system();
+    team.sync();
+    if (team.lane == 0) *flag = 1;
+  });
+  for (int looks = 1; *flag == 0; looks = looks % looks_between_checks + 1) {
+    if (looks < looks_between_checks) continue;
+    const cudaError_t code = cudaStreamQuery(exec.state().stream.get());
+    if (code != cudaErrorNotReady) check(code, "a kernel");
+  }
+  std::atomic_thread_fence(std::memory_order_acquire);
+}
+
+// These two are launched like any kernel, and so overlap with those around them.
+void copy_words(const Exec& exec, int* to, const int* from, Size words) {
+  for_each(exec, "copy", words, [=] PLINTHOS_DEVICE(Size k) { to[k] = from[k]; });
+}
+
+void fill_words(const Exec& exec, int* to, int word, Size words) {
+  for_each(exec, "fill", words, [=] PLINTHOS_DEVICE(Size k) { to[k] = word; });
+}
+
 }  // namespace
 
 bool Exec::holds(const void* memory) const {
@@ -68,8 +104,13 @@ void Exec::copy(void* to, const void* from, Size bytes) const {
   if (bytes == 0) return;
   const bool to_pageable = is_pageable(to);
   if (bytes <= mailbox_bytes && to_pageable) {
-    queue_copy(state_->mailbox.get(), from, bytes);
-    wait();
+    if (is_whole_words(from, bytes) && holds(from)) {
+      ++usage_.waits;
+      post(*this, static_cast<const int*>(from), static_cast<Index>(bytes / sizeof(int)));
+    } else {
+      queue_copy(state_->mailbox.get(), from, bytes);
+      wait();
+    }
     std::memcpy(to, state_->mailbox.get(), bytes);
   } else if (bytes >= least_staged && to_pageable != is_pageable(from)) {
     staged_copy(*this, static_cast<char*>(to), static_cast<const char*>(from), bytes, !to_pageable);
@@ -81,7 +122,18 @@ void Exec::copy(void* to, const void* from, Size bytes) const {
 
 void Exec::queue_copy(void* to, const void* from, Size bytes) const {
   if (bytes == 0) return;
+  if (bytes <= most_by_kernel && is_whole_words(to, bytes) && is_whole_words(from, bytes) &&
+      holds(to) && holds(from))
+    return copy_words(*this, static_cast<int*>(to), static_cast<const int*>(from), bytes / 4);
   PLINTHOS_CUDA(cudaMemcpyAsync, to, from, bytes, cudaMemcpyDefault, state_->stream.get());
+}
+
+void Exec::queue_fill(void* memory, int byte, Size bytes) const {
+  if (bytes <= most_by_kernel && is_whole_words(memory, bytes)) {
+    const auto word = static_cast<int>(static_cast<unsigned>(byte) * 0x01010101U);
+    return fill_words(*this, static_cast<int*>(memory), word, bytes / 4);
+  }
+  PLINTHOS_CUDA(cudaMemsetAsync, memory, byte, bytes, state_->stream.get());
 }
 
 }  // namespace plinthos::on_cuda

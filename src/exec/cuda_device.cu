@@ -61,6 +61,12 @@ unsigned long long context_id() {
   return id;
 }
 
+bool kernels_await_turn() {
+  cudaFuncAttributes attributes{};
+  PLINTHOS_CUDA(cudaFuncGetAttributes, &attributes, probe);
+  return attributes.ptxVersion >= 90;
+}
+
 std::optional<GpuObstacle> driver_obstacle() {
   int count = 0;
   const cudaError_t code = cudaGetDeviceCount(&count);

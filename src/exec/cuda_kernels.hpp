@@ -61,7 +61,8 @@ struct Group {
 
   /// Puts the key into a slot of the group's scratch if that is empty. Returns what was there.
   PLINTHOS_INLINE Index claim(Index* slot, Index empty, Index key) const {
-    return atomicCAS(slot, empty, key);
+    const Index seen = *static_cast<volatile Index*>(slot);
+    return seen == empty ? atomicCAS(slot, empty, key) : seen;
   }
 };
 
@@ -103,6 +104,15 @@ PLINTHOS_INLINE void atomic_max(Index* largest, Index value) {
 
 namespace kernels {
 
+/// Every kernel starts with this, since it may have been launched while the one before still runs.
+/// It waits for that one's results, and lets the next be launched in turn. See cuda_launch.cu.
+PLINTHOS_INLINE void await_turn() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 PLINTHOS_INLINE Size thread_number() {
   return Size{blockIdx.x} * blockDim.x + threadIdx.x;
 }
@@ -113,12 +123,14 @@ PLINTHOS_INLINE Group group_of(int log_lanes) {
 
 template <class Count, class Body>
 __global__ void __launch_bounds__(block_threads) each(Count count, Body body) {
+  await_turn();
   const Size i = thread_number();
   if (i < count) body(static_cast<Count>(i));
 }
 
 template <class Body>
 __global__ void __launch_bounds__(block_threads) lanes(Index count, int log_lanes, Body body) {
+  await_turn();
   const Size i = thread_number() >> log_lanes;
   if (i < count) body(static_cast<Index>(i), group_of(log_lanes));
 }
@@ -126,6 +138,7 @@ __global__ void __launch_bounds__(block_threads) lanes(Index count, int log_lane
 template <class Body>
 __global__ void lanes_in_shared(Index count, int log_lanes, int words, Body body) {
   extern __shared__ double shared[];
+  await_turn();
   const Size i = thread_number() >> log_lanes;
   double* scratch = shared + (threadIdx.x >> log_lanes) * words;
   if (i < count) body(static_cast<Index>(i), group_of(log_lanes), scratch);
@@ -134,14 +147,18 @@ __global__ void lanes_in_shared(Index count, int log_lanes, int words, Body body
 template <class Body>
 __global__ void lanes_in_global(Index first, Index count, int log_lanes, Size words,
                                 double* scratch, Body body) {
+  await_turn();
   const Size k = thread_number() >> log_lanes;
   if (k < count) body(static_cast<Index>(first + k), group_of(log_lanes), scratch + k * words);
 }
 
 template <class Body>
-__global__ void __launch_bounds__(1024) teams(Body body) {
+__global__ void __launch_bounds__(1024) teams(bool has_scratch, Body body) {
+  extern __shared__ double shared[];
+  await_turn();
   body(static_cast<Index>(blockIdx.x),
-       Team{static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x)});
+       Team{static_cast<int>(threadIdx.x), static_cast<int>(blockDim.x)},
+       has_scratch ? shared : nullptr);
 }
 
 /// Leaves the block's total with thread 0.
@@ -166,6 +183,7 @@ PLINTHOS_INLINE void reduce_block(Values<N>& total) {
 template <class Op, int N, class Body>
 __global__ void __launch_bounds__(block_threads)
     reduction(Size count, double* workspace, Values<N>* result, Body body) {
+  await_turn();
   auto* finished = reinterpret_cast<unsigned*>(workspace);
   auto* partial = reinterpret_cast<Values<N>*>(workspace + 1);
   Values<N> total{};
@@ -240,15 +258,21 @@ void for_each_lane(const Exec& exec, const char* name, Index count, int lanes, S
 }
 
 template <class Body>
-void for_each_team(const Exec& exec, const char* name, Index count, int lanes, const Body& body) {
+void for_each_team(const Exec& exec, const char* name, Index count, int lanes, Size bytes,
+                   const Body& body) {
   const Size block = smaller(divide_up(larger(lanes, 1), warp_size) * warp_size, 1024);
-  kernels::launch(exec, name, kernels::teams<Body>, count * block, block, 0, body);
+  const bool fits = bytes <= exec.state().shared_bytes;
+  kernels::launch(exec, name, kernels::teams<Body>, count * block, block, fits ? bytes : 0, fits,
+                  body);
 }
 
 template <class Op, int N, class Body>
 void reduce(const Exec& exec, const char* name, Size count, Values<N>* result, const Body& body) {
   static_assert(N <= most_reduction_values);
-  const Size threads = smaller<Size>(count / 2 + 1, most_reduction_blocks * block_threads);
+  // Once there are threads enough to fill a GPU, more would only have more results to combine.
+  constexpr Size enough_threads = 1 << 18;
+  const Size threads = smaller<Size>(larger(smaller(count / 2 + 1, enough_threads), count / 16),
+                                     most_reduction_blocks * block_threads);
   kernels::launch(exec, name, kernels::reduction<Op, N, Body>, threads, block_threads, 0, count,
                   exec.state().partial_results.get(), result, body);
 }

@@ -1,4 +1,5 @@
 // The only unit that includes CUB, which is slow to compile.
+#include <cub/block/block_scan.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -19,9 +20,34 @@ void with_workspace(const Exec& exec, const char* name, const Call& call) {
   launch.finish();
 }
 
+constexpr int scan_threads = 1024;
+/// Up to here one block scans sooner than CUB's two kernels have started.
+constexpr Size most_for_one_block = 16 * scan_threads;
+
+void scan_in_one_block(const Exec& exec, Index* counts, Index count) {
+  const Index share = divide_up(count, scan_threads);
+  for_each_team(exec, "scan", 1, scan_threads, 0, [=] PLINTHOS_DEVICE(Index, Team team, void*) {
+    using BlockScan = cub::BlockScan<Index, scan_threads, cub::BLOCK_SCAN_WARP_SCANS>;
+    __shared__ typename BlockScan::TempStorage storage;
+    constexpr int most = most_for_one_block / scan_threads;
+    const Index first = team.lane * share;
+    const Index length = smaller(share, count - first);
+    Index mine[most];
+    PLINTHOS_UNROLL
+    for (int u = 0; u < most; ++u) mine[u] = u < length ? counts[first + u] : 0;
+    BlockScan(storage).ExclusiveScan(mine, mine, 0, SaturatingSum{});
+    PLINTHOS_UNROLL
+    for (int u = 0; u < most; ++u) {
+      if (u < length) counts[first + u] = mine[u];
+    }
+  });
+}
+
 }  // namespace
 
 void scan(const Exec& exec, Index* counts, Size count) {
+  if (count <= most_for_one_block)
+    return scan_in_one_block(exec, counts, static_cast<Index>(count));
   with_workspace(exec, "scan", [&](void* workspace, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveScan(workspace, bytes, counts, counts, SaturatingSum{}, 0,
                                           static_cast<Index>(count), exec.state().stream.get());

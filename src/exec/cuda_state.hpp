@@ -5,6 +5,7 @@
 
 #include <map>
 #include <mutex>
+#include <unordered_map>
 
 #include "exec/exec.hpp"
 #include "exec/traffic.hpp"
@@ -23,10 +24,15 @@ int choose_device(int rank_in_node);
 /// Tells this thread's CUDA context from every other that the process has had.
 unsigned long long context_id();
 
+/// Whether this build's kernels, on the current GPU, wait for their turn by themselves.
+bool kernels_await_turn();
+
 void launch_kernel(const Exec& exec, const char* name, const cudaKernelNodeParams& kernel);
 
 constexpr int most_reduction_blocks = 4096;
-constexpr int most_reduction_values = 16;
+constexpr int most_reduction_values = 24;
+/// The shared memory that a kernel may declare, besides what its launch gives it.
+constexpr int static_shared_bytes = 1024;
 constexpr Size mailbox_bytes = Size{16} << 10;
 
 using Event = std::shared_ptr<CUevent_st>;
@@ -38,7 +44,7 @@ std::shared_ptr<char> pin(Size bytes);
 struct Workspace {
   std::shared_ptr<CUstream_st> stream;
   Event events[2];
-  std::shared_ptr<char> mailbox;            ///< pinned, for small downloads
+  std::shared_ptr<char> mailbox;            ///< pinned, for small downloads, and then a flag
   std::shared_ptr<double> partial_results;  ///< of a reduction's blocks, after their counter
   /// By the logarithm of their size. One that nobody else holds is free.
   std::multimap<int, std::shared_ptr<char>> pinned;
@@ -61,6 +67,10 @@ struct Exec::State : Workspace {
   Device* shared = nullptr;
   /// Keeps freed memory for the next setup, until the last execution space goes.
   std::shared_ptr<CUmemPoolHandle_st> pool;
+  bool overlaps_launches = false;
+  /// Freed small blocks by the logarithm of their size, and that logarithm for each small block.
+  std::map<int, std::vector<void*>> spare_blocks;
+  std::unordered_map<void*, int> small_blocks;
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
   /// These say how work on several ranks is replayed. Messages that the host carries rule a graph

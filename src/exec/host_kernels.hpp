@@ -74,9 +74,9 @@ void for_each_lane(const Exec& exec, const char* name, Index count, int /*lanes*
 }
 
 template <class Body>
-void for_each_team(const Exec& exec, const char* name, Index count, int /*lanes*/,
+void for_each_team(const Exec& exec, const char* name, Index count, int /*lanes*/, Size /*bytes*/,
                    const Body& body) {
-  for_each(exec, name, count, [=](Index i) { body(i, Team{}); });
+  for_each(exec, name, count, [=](Index i) { body(i, Team{}, nullptr); });
 }
 
 template <class Op, int N, class Body>

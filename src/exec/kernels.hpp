@@ -3,12 +3,13 @@
 //   for_each(exec, name, n, body(i))
 //   for_each_lane(exec, name, n, lanes, body(i, Group))             `lanes` threads for each i
 //   for_each_lane(exec, name, n, lanes, bytes, body(i, Group, void* scratch))
-//   for_each_team(exec, name, n, lanes, body(i, Team))              up to 1024 threads for each i
+//   for_each_team(exec, name, n, lanes, bytes, body(i, Team, void* scratch))   up to 1024 threads
 //   reduce<Op>(exec, name, n, Values<N>* result, body(i) -> Values<N>)   in a fixed order
 //
 // The groups of a warp run in step: all must make the same calls on their Group, so a loop that
 // makes any continues while `group.any_in_warp(...)`. On the host a group or team has one lane,
-// and scratch starts as zeros and passes from each item to the next.
+// and a group's scratch starts as zeros and passes from each item to the next. A team's scratch is
+// null unless that many bytes of a GPU's shared memory can be had.
 #pragma once
 
 #include "exec/array.hpp"

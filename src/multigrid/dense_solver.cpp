@@ -41,11 +41,15 @@ Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool equ
   Array<double> inverse(exec, matrix.size());
   Array<double> scales(exec, 4 * n);
   Array<int> pairs(exec, 2 * n);
-  for_each_team(exec, "invert", 1, n * n / 4,
-                [=, a = matrix.data(), to = inverse.data(), scale = scales.data(),
-                 pair = pairs.data()] PLINTHOS_DEVICE(Index, Team team) {
-                  equilibrate_and_invert(team, n, equilibrates ? equilibration_sweeps : 0,
-                                         negligible, a, to, scale, pair);
+  for_each_team(exec, "invert", 1, n * n / 4, matrix.bytes() + pairs.bytes(),
+                [=, given = matrix.data(), to = inverse.data(), scale = scales.data(),
+                 pair = pairs.data()] PLINTHOS_DEVICE(Index, Team team, void* scratch) {
+                  double* a = scratch != nullptr ? static_cast<double*>(scratch) : given;
+                  for (int e = team.lane; e < n * n; e += team.size) a[e] = given[e];
+                  team.sync();
+                  equilibrate_and_invert(
+                      team, n, equilibrates ? equilibration_sweeps : 0, negligible, a, to, scale,
+                      scratch != nullptr ? reinterpret_cast<int*>(a + n * n) : pair);
                 });
   return inverse;
 }

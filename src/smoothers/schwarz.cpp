@@ -137,12 +137,12 @@ Matrix patch_inverses(const Exec& exec, const Matrix& A, const PatchSet& patches
   Array<double> workspace(exec, batch * share);
   Array<int> pairs(exec, batch * 2 * n);
   for (Index first = 0; first < patches.nodes.rows; first += batch) {
-    for_each_team(
-        exec, "invert patches", smaller(batch, patches.nodes.rows - first),
-        static_cast<int>(n * n / 32),
-        [=, work = workspace.data(), pair = pairs.data()] PLINTHOS_DEVICE(Index k, Team team) {
-          solver(team, first + k, work + k * share, pair + k * 2 * n);
-        });
+    for_each_team(exec, "invert patches", smaller(batch, patches.nodes.rows - first),
+                  static_cast<int>(n * n / 32), 0,
+                  [=, work = workspace.data(), pair = pairs.data()] PLINTHOS_DEVICE(
+                      Index k, Team team, void*) {
+                    solver(team, first + k, work + k * share, pair + k * 2 * n);
+                  });
   }
   return inverse;
 }
