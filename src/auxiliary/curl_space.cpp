@@ -13,7 +13,7 @@ Problem CurlSpace::edge_problem(const Problem& faces) {
   C_ = {exec_, std::move(copy)};
   drop_columns(exec_, Columns::touching, find_fixed(exec_, faces.A), C_);
 
-  multiply_into(exec_, faces.A, C_.matrix, half_product_, Product::only_a_factor);
+  multiply_into(exec_, faces.A, C_.matrix, half_product_, Product::right_factor);
   multiply_into(exec_, C_.transposed, *half_product_, product_);
   half_product_->values = {};
   Matrix E = product_->borrow();

@@ -19,8 +19,9 @@ std::optional<Coarsened> GalerkinCoarsener::coarsen(const Problem& fine, const S
   Matrix R = restriction_ ? std::move(*restriction_) : make_restriction(fine, prolongator_->P);
   Problem coarse = coarse_problem(fine, R);
   complete(fine, R, coarse);
-  // Transposing P again is quick, except for the wide blocks that a near-nullspace gives it.
-  return hand_over(std::move(R), std::move(coarse), fine.modes.are_given());
+  // Transposing P again is quick only beside the products of square blocks.
+  const bool keeps_restriction = fine.modes.are_given() || R.area() == 1;
+  return hand_over(std::move(R), std::move(coarse), keeps_restriction);
 }
 
 Matrix GalerkinCoarsener::make_restriction(const Problem& /*fine*/, const Matrix& P) {
@@ -35,15 +36,16 @@ Problem GalerkinCoarsener::coarse_problem(const Problem& fine, const Matrix& R) 
   coarse.sign = fine.sign;
   coarse.is_symmetric = fine.is_symmetric;
   if (restricts_first()) {
-    multiply_into(exec_, R, fine.A, half_product_, Product::only_a_factor);
+    multiply_into(exec_, R, fine.A, half_product_, Product::left_factor);
     multiply_into(exec_, *half_product_, P, product_);
   } else {
-    multiply_into(exec_, fine.A, P, half_product_, Product::only_a_factor);
+    multiply_into(exec_, fine.A, P, half_product_, Product::right_factor);
     const Phase restricting(exec_, "R");
     multiply_into(exec_, R, *half_product_, product_,
                   fine.is_symmetric ? Product::symmetric : Product::general);
   }
   half_product_->values = {};
+  if (half_product_->area() == 1) half_product_.reset();
   coarse.A = product_->borrow();
   coarse.A.values = std::move(product_->values);
   coarse.reference = restrict_reference(exec_, R, fine.reference, !prolongator_->is_orthonormal);

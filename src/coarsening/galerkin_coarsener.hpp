@@ -43,7 +43,7 @@ class GalerkinCoarsener : public Coarsener {
 
   std::optional<Prolongator> prolongator_;
   std::optional<Matrix> restriction_;
-  std::optional<Matrix> half_product_;  ///< the pattern of A·P or R·A
+  std::optional<Matrix> half_product_;  ///< the pattern of A·P or R·A, if they have blocks
   std::optional<Matrix> product_;       ///< the pattern of R·A·P
 };
 

@@ -3,7 +3,6 @@
 #include "sparse/dense.hpp"
 #include "sparse/filter.hpp"
 #include "sparse/remote_rows.hpp"
-#include "sparse/row_walk.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {

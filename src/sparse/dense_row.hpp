@@ -12,6 +12,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <bool HasSums>
 class DenseRow {
  public:
+  static constexpr int least_lanes = 1;
+
   static Size bytes(int /*log_slots*/, Index columns) {
     return (HasSums ? 16 : 8) * (Size{columns} + 1);
   }
@@ -44,13 +46,13 @@ class DenseRow {
     return length_ = length;
   }
 
-  void write(Index length, Index* columns, double* values) {
-    const bool is_long = length > 64;
+  void write(Index length, bool is_sorted, Index* columns, double* values) {
+    const bool is_long = is_sorted && length > 64;
     if (is_long) std::sort(list_, list_ + length);
     for (Index k = 0; k < length_; ++k) {
       const Index column = list_[k];
       if (length > 0) {
-        const Index place = is_long ? k : rank_among(list_, length, column);
+        const Index place = is_long || !is_sorted ? k : rank_among(list_, length, column);
         columns[place] = column;
         if (HasSums) values[place] = sums_[column];
       }

@@ -17,7 +17,8 @@ struct Attempt {
   Index count = 0;
   int log_slots = 0;
   double mean_length = 0;  ///< that the pool has room for
-  Csr pool{};              ///< with a scattered row for each of these; one that overflowed is empty
+  bool is_sorted = true;
+  Csr pool{};  ///< with a scattered row for each of these; one that overflowed is empty
 };
 
 /// Returns whether any row overflowed, whose item of `row_lengths` is then −1.
@@ -45,30 +46,30 @@ bool run_with(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, In
   const Size bytes = Table::bytes(log_slots, B.column_count);
   const int for_work =
       HasSums ? lanes_for(B.mean_length(), 1) : lanes_for(attempt.count, A.mean_length(), 4);
-  const int lanes =
-      std::min(1 << log_slots,
-               std::max(for_work, lanes_for(static_cast<double>(bytes), HasSums ? 256 : 128)));
+  const int for_room = lanes_for(static_cast<double>(bytes), HasSums ? 256 : 128);
+  const int lanes = std::min(1 << log_slots, std::max({Table::least_lanes, for_work, for_room}));
   Csr& pool = attempt.pool;
-  for_each_lane(exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes, bytes,
-                [=, a = A.view(), b = B.view(), column_count = B.column_count,
-                 rows = attempt.rows.data(), used = counters.data(), begins = pool.offsets.data(),
-                 ends = pool.ends.data(), columns = pool.columns.data(),
-                 values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
-                  const Index row = rows != nullptr ? rows[k] : k;
-                  Table table(group, scratch, log_slots, column_count);
-                  const Index length = table.gather(a, b, row);
-                  const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
-                  const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
-                  const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
-                  const Index begin = fits ? stripe * stripe_size + place : 0;
-                  table.write(fits ? length : 0, columns + begin,
-                              HasSums ? values + begin : nullptr);
-                  if (group.lane > 0) return;
-                  begins[k] = begin;
-                  ends[k] = fits ? begin + length : 0;
-                  row_lengths[row] = fits ? length : -1;
-                  if (!fits) atomic_max(any_overflowed, 1);
-                });
+  for_each_lane(
+      exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes, bytes,
+      [=, a = A.view(), b = B.view(), column_count = B.column_count, is_sorted = attempt.is_sorted,
+       rows = attempt.rows.data(), used = counters.data(), begins = pool.offsets.data(),
+       ends = pool.ends.data(), columns = pool.columns.data(),
+       values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
+        const Index row = rows != nullptr ? rows[k] : k;
+        Table table(group, scratch, log_slots, column_count);
+        const Index length = table.gather(a, b, row);
+        const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
+        const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
+        const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
+        const Index begin = fits ? stripe * stripe_size + place : 0;
+        table.write(fits ? length : 0, is_sorted, columns + begin,
+                    HasSums ? values + begin : nullptr);
+        if (group.lane > 0) return;
+        begins[k] = begin;
+        ends[k] = fits ? begin + length : 0;
+        row_lengths[row] = fits ? length : -1;
+        if (!fits) atomic_max(any_overflowed, 1);
+      });
   return fetch(exec, any_overflowed) != 0;
 }
 
@@ -83,13 +84,15 @@ bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* 
 }
 
 constexpr double pool_slack = 1.12;
+constexpr Index samples = 512;
+/// With no more rows than this, all get a roomy table at once.
+constexpr Index sampled_from = (is_gpu ? 4 : 1) * samples;
 
 /// An attempt at all rows, with a table that the longest of a sample fits, unless that is a rarity.
 Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_lengths) {
-  constexpr Index samples = 512;
   const int roomy = std::min(10, ceil_log2(2 * Size{B.column_count} + 4));
   const double longest = std::min(1 << roomy, B.column_count);
-  if (A.rows <= (is_gpu ? 4 : 1) * samples) return {{}, A.rows, roomy, longest};
+  if (A.rows <= sampled_from) return {{}, A.rows, roomy, longest};
   Attempt trial{Array<Index>(exec, samples), samples, roomy, longest};
   const Index spacing = A.rows / samples;
   for_each(exec, "sample", samples, [=, rows = trial.rows.data()] PLINTHOS_DEVICE(Index k) {
@@ -131,19 +134,20 @@ Array<Index> overflowed_rows(const Exec& exec, Index rows, const Index* lengths)
 }
 
 template <bool HasSums>
-Csr gather_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatter) {
+Csr gather_product(const Exec& exec, const Csr& A, const Csr& B, RowOrder order) {
   Csr C{A.rows, B.column_count, A.height, B.width, Array<Index>(exec, Size{A.rows} + 1), {}, {}};
   Index* lengths = C.offsets.data();
   std::vector<Attempt> attempts;
   attempts.push_back(first_attempt(exec, A, B, lengths));
+  const bool is_sorted = attempts.back().is_sorted = order != RowOrder::any;
   while (run<HasSums>(exec, A, B, attempts.back(), lengths)) {
     if (attempts.back().pool.entries() > largest_index / 32 * 31) throw_too_many_blocks();
     Array<Index> rows = overflowed_rows(exec, A.rows, lengths);
     const auto count = static_cast<Index>(rows.size());
     const int log_slots = std::min(attempts.back().log_slots + 3, 30);
-    attempts.push_back({std::move(rows), count, log_slots, std::ldexp(0.25, log_slots)});
+    attempts.push_back({std::move(rows), count, log_slots, std::ldexp(0.25, log_slots), is_sorted});
   }
-  if (may_scatter && attempts.size() == 1 && A.rows > 100000) {
+  if (order != RowOrder::compact && attempts.size() == 1 && A.rows > sampled_from) {
     attempts.front().pool.fill = 1 / pool_slack;
     return std::move(attempts.front().pool);
   }
@@ -156,11 +160,11 @@ Csr gather_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatte
 }  // namespace
 
 Csr product_pattern(const Exec& exec, const Csr& A, const Csr& B) {
-  return gather_product<false>(exec, A, B, false);
+  return gather_product<false>(exec, A, B, RowOrder::compact);
 }
 
-Csr scalar_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatter) {
-  return gather_product<true>(exec, A, B, may_scatter);
+Csr scalar_product(const Exec& exec, const Csr& A, const Csr& B, RowOrder order) {
+  return gather_product<true>(exec, A, B, order);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

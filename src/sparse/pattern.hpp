@@ -1,4 +1,4 @@
-// Sparse matrix products whose pattern is not yet known, on this rank. Their columns are sorted.
+// Sparse matrix products whose pattern is not yet known, on this rank.
 #pragma once
 
 #include "sparse/matrix.hpp"
@@ -8,7 +8,14 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// A·B with no values yet. The rows of A and B may be unsorted, with repeats.
 Csr product_pattern(const Exec& exec, const Csr& A, const Csr& B);
 
-/// A·B for scalars, pattern and values in one pass. It is faster if it `may_scatter` its rows.
-Csr scalar_product(const Exec& exec, const Csr& A, const Csr& B, bool may_scatter);
+/// How the rows of a product may lie. Each saves time over the one before.
+enum class RowOrder {
+  compact,    ///< sorted, and one after the other
+  scattered,  ///< sorted, but anywhere; see Csr::ends
+  any,        ///< anywhere, and with their columns in an order that need not repeat
+};
+
+/// A·B for scalars, pattern and values in one pass.
+Csr scalar_product(const Exec& exec, const Csr& A, const Csr& B, RowOrder order);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -13,9 +13,9 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-using ProductShapes = std::tuple<Shape<1, 1, 1>, Shape<2, 2, 2>, Shape<3, 3, 3>, Shape<4, 4, 4>,
-                                 Shape<5, 5, 5>, Shape<6, 6, 6>, Shape<7, 7, 7>, Shape<8, 8, 8>,
-                                 Shape<3, 3, 6>, Shape<6, 3, 6>, Shape<4, 4, 1>, Shape<1, 4, 1>>;
+using ProductShapes = std::tuple<Shape<2, 2, 2>, Shape<3, 3, 3>, Shape<4, 4, 4>, Shape<5, 5, 5>,
+                                 Shape<6, 6, 6>, Shape<7, 7, 7>, Shape<8, 8, 8>, Shape<3, 3, 6>,
+                                 Shape<6, 3, 6>, Shape<4, 4, 1>, Shape<1, 4, 1>>;
 
 /// The position of a column that is among the sorted ones, without a branch.
 PLINTHOS_INLINE Index position_of(Index column, const Index* columns, Index length) {
@@ -159,19 +159,29 @@ void product_values(const Exec& exec, const Csr& A, const Csr& B, Csr& C, bool i
   if (is_symmetric) mirror_upper(exec, C);
 }
 
+RowOrder order_of(Product kind) {
+  if (kind == Product::right_factor) return RowOrder::any;
+  return kind == Product::left_factor ? RowOrder::scattered : RowOrder::compact;
+}
+
 }  // namespace
 
 void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, std::optional<Matrix>& C,
                    Product kind) {
   const Matrix extended = right_factor(exec, A, B);
-  if (!C && A.area() == 1 && B.area() == 1) {
-    const bool may_scatter = kind == Product::only_a_factor && A.comm().size() == 1;
-    C = Matrix{scalar_product(exec, A, extended, may_scatter), A.partition, extended.halo};
-    return;
+  if (A.area() > 1 || B.area() > 1) {
+    if (!C) C = Matrix{product_pattern(exec, A, extended), A.partition, extended.halo};
+    return product_values(exec, A, extended, *C, kind == Product::symmetric && C->area() > 1);
   }
-  if (!C) C = Matrix{product_pattern(exec, A, extended), A.partition, extended.halo};
-  // Scalars must get the bits that scalar_product gave them.
-  product_values(exec, A, extended, *C, kind == Product::symmetric && C->area() > 1);
+  // Finding the pattern of scalars again costs no more than looking it up.
+  const RowOrder order = A.comm().size() > 1 ? RowOrder::compact : order_of(kind);
+  if (order != RowOrder::compact) C.reset();
+  Csr product = scalar_product(exec, A, extended, order);
+  if (C) {
+    C->values = std::move(product.values);
+  } else {
+    C = Matrix{std::move(product), A.partition, extended.halo};
+  }
 }
 
 Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B) {

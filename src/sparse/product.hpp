@@ -13,8 +13,9 @@ Matrix multiply(const Exec& exec, const Matrix& A, const Matrix& B);
 /// What the caller knows of a product.
 enum class Product {
   general,
-  only_a_factor,  ///< of another product, so that its rows may lie scattered
-  symmetric,      ///< so that half of its blocks need not be computed
+  left_factor,  ///< these two serve only in another product, which alone can read their rows
+  right_factor,
+  symmetric,  ///< so that half of its blocks need not be computed
 };
 
 /// Collective: C = A·B. If there is a C, only the values have changed since it was that product,
