@@ -9,8 +9,12 @@
 namespace plinthos::PLINTHOS_BACKEND {
 
 /// Collective: the vertices of quadratic elements, as in p-multigrid. Every other node lies midway
-/// between two whose rows' patterns include its own. The rigid-body modes serve as coordinates, so
-/// the problem must have them. Nothing, if few nodes are like that.
+/// between two whose rows' patterns include its own. Nothing, if few nodes are like that. Without
+/// points, of dimension 0, the matrix must be scalar, and only nodes on edges are found.
+std::optional<EmbeddedSpace> find_vertex_space(const Exec& exec, const Problem& problem,
+                                               const Points& points);
+
+/// Collective: the same for a problem with rigid-body modes, which serve as its coordinates.
 std::optional<EmbeddedSpace> find_vertex_space(const Exec& exec, const Problem& problem);
 
 /// Collective: the continuous functions among those of a discontinuous Galerkin method with a nodal

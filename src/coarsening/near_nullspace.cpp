@@ -81,15 +81,18 @@ Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vector
                                                                                  : std::move(modes);
 }
 
-Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates) {
-  const int dimension = coordinates.columns;
+Points import_points(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates) {
+  return {coordinates.columns, by_rows(exec, A.comm(), coordinates, A.rows, A.partition.first(), 3,
+                                       ErrorObject::coordinates)};
+}
+
+Modes rigid_body_modes(const Exec& exec, const Matrix& A, const Points& points) {
+  const int dimension = points.dimension;
   const int size = A.height;
-  const Array<double> points = by_rows(exec, A.comm(), coordinates, A.rows, A.partition.first(), 3,
-                                       ErrorObject::coordinates);
   if (dimension == 1 || (size != dimension && !(size == 6 && dimension == 3))) return {};
 
   // Rotations about a distant origin would be hard to tell from translations.
-  const double* point = points.data();
+  const double* point = points.values.data();
   const auto nodes = static_cast<double>(A.partition.total());
   const auto centre =
       reduce_over_ranks<Sum, 3>(exec, A.comm(), "centre", A.rows, [=] PLINTHOS_DEVICE(Size i) {

@@ -24,9 +24,18 @@ Array<double> by_rows(const Exec& exec, const Communicator& comm, const ColumnsI
 /// Collective: the caller's vectors, checked. One constant vector of scalars becomes the identity.
 Modes import_modes(const Exec& exec, const Matrix& A, const ColumnsInput& vectors);
 
+/// For each node its coordinates, or other numbers that are linear in them.
+struct Points {
+  int dimension = 0;
+  Array<double> values;
+};
+
+/// Collective: the caller's coordinates, checked.
+Points import_points(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates);
+
 /// Collective: translations and rotations, for nodes that hold a displacement for each coordinate,
 /// or three displacements and three rotations. For other nodes, the identity.
-Modes rigid_body_modes(const Exec& exec, const Matrix& A, const ColumnsInput& coordinates);
+Modes rigid_body_modes(const Exec& exec, const Matrix& A, const Points& points);
 
 struct Tentative {
   Matrix T;

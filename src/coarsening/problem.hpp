@@ -31,6 +31,8 @@ struct Problem {
   Array<double> reference;    ///< see reference_diagonal.hpp
   int sign = 1;               ///< of the diagonal, where the matrix is definite
   bool is_symmetric = false;  ///< to rounding
+  /// Whether a Krylov method solves it, and not only a part of another preconditioner.
+  bool is_outermost = false;
   Modes modes;
   Array<Index> fixed_rows;  ///< of a finest level, in scalars; each is alone in its row and column
   std::optional<Fields> fields;  ///< of a saddle point, which is then in scalars

@@ -13,10 +13,43 @@ constexpr double largest_offset = 0.1;
 constexpr double nearness_bonus = 1e-3;
 /// The centre of a hexahedron has 26 nodes around it.
 constexpr int most_candidates = 32;
+/// An edge has its two ends, and on a boundary a few more. With more than this a node is on a face.
+constexpr int most_candidates_of_an_edge = 6;
 /// From the centre of a hexahedron to its faces, edges and vertices.
 constexpr int generations = 3;
 /// Half of the nodes of quadratic triangles are on edges even in a strip, and 7/8 of tetrahedra's.
 constexpr double largest_vertex_share = 0.5;
+
+/// A parent's row is at least 1.59 times as long as its child's, as among serendipity elements,
+/// unless a boundary cuts it short. Of linear elements, far fewer nodes have two such neighbours.
+constexpr double least_parent_length = 1.2;
+constexpr double least_child_share = 0.4;
+/// Quadratic hexahedra have a mean of 64 entries in a row, and cubic ones 125.
+constexpr double longest_mean_row = 70;
+
+/// Collective: a look at a few rows, which spares other matrices the search.
+bool may_be_quadratic(const Exec& exec, const Matrix& A) {
+  constexpr int samples = 1024;
+  constexpr Index most_entries = 128;
+  enum Total { rows, entries, children, totals };
+  const auto sums = reduce_over_ranks<Sum, totals>(
+      exec, A.comm(), "sample row lengths", A.rows > 0 ? samples : 0,
+      [a = A.view(), owned = A.rows] PLINTHOS_DEVICE(Size t) {
+        const auto i = static_cast<Index>(scramble(t) % owned);
+        const Index length = smaller(a.length(i), most_entries);
+        int parents = 0;  // a ghost may be one
+        walk<8>(
+            Alone{}, a.begin(i), a.begin(i) + length,
+            [&](Index k) { return a.columns[k] < owned ? a.length(a.columns[k]) : largest_index; },
+            [&](Index /*k*/, Index theirs) {
+              parents += theirs > least_parent_length * length ? 1 : 0;
+            });
+        const auto weight = static_cast<double>(owned);
+        return Values<totals>{{weight, weight * length, parents >= 2 ? weight : 0}};
+      });
+  return sums.at[entries] <= longest_mean_row * sums.at[rows] &&
+         sums.at[children] >= least_child_share * sums.at[rows];
+}
 
 /// A Bloom filter of a row's columns.
 struct Signature {
@@ -62,8 +95,8 @@ Patterns summarize_patterns(const Exec& exec, const Matrix& A) {
 /// A vertex is both of its own.
 using Parents = Pair<Index, Index>;
 
-PLINTHOS_INLINE Parents best_pair(Index i, const Index* candidates, int count, const double* points,
-                                  int dimension) {
+PLINTHOS_INLINE Parents best_pair(Index i, const Index* entries, int count, const CsrView& a,
+                                  const double* points, int dimension) {
   Parents best{i, i};
   double least_score = HUGE_VAL;
   for (int v = 0; v < count; ++v) {
@@ -71,8 +104,8 @@ PLINTHOS_INLINE Parents best_pair(Index i, const Index* candidates, int count, c
       double offset = 0;
       double distance = 0;
       for (int axis = 0; axis < dimension; ++axis) {
-        const double first = points[Size{candidates[v]} * dimension + axis];
-        const double second = points[Size{candidates[w]} * dimension + axis];
+        const double first = points[Size{a.columns[entries[v]]} * dimension + axis];
+        const double second = points[Size{a.columns[entries[w]]} * dimension + axis];
         offset += square((first + second) / 2 - points[Size{i} * dimension + axis]);
         distance += square(first - second);
       }
@@ -80,35 +113,71 @@ PLINTHOS_INLINE Parents best_pair(Index i, const Index* candidates, int count, c
       const double score = sqrt(offset) + nearness_bonus * sqrt(distance);
       if (score >= least_score) continue;
       least_score = score;
-      best = {candidates[v], candidates[w]};
+      best = {a.columns[entries[v]], a.columns[entries[w]]};
     }
   }
   return best;
 }
 
+/// The two to which a scalar node is coupled most strongly, as one on an edge is to its ends.
+PLINTHOS_INLINE Parents strongest_pair(Index i, const Index* entries, int count, const CsrView& a,
+                                       int sign) {
+  Candidate first{0, -1};
+  Candidate second = first;
+  for (int v = 0; v < count && count <= most_candidates_of_an_edge; ++v) {
+    const Candidate next{-sign * a.values[entries[v]], entries[v]};
+    second = second.best_of(next.value > first.value ? first : next);
+    first = next.value > first.value ? next : first;
+  }
+  if (second.position < 0) return {i, i};
+  return {a.columns[smaller(first.position, second.position)],
+          a.columns[larger(first.position, second.position)]};
+}
+
 // Parents have longer rows than their child, so no node descends from itself.
-Array<Parents> find_parents(const Exec& exec, const Matrix& A, const Array<double>& owned_points,
-                            int dimension) {
+Array<Parents> find_parents(const Exec& exec, const Problem& problem, const Points& owned) {
+  const Matrix& A = problem.A;
+  const int dimension = owned.dimension;
   const Patterns patterns = summarize_patterns(exec, A);
-  const Array<double> points = extend(exec, *A.halo, owned_points, dimension);
+  const Array<double> points =
+      dimension > 0 ? extend(exec, *A.halo, owned.values, dimension) : Array<double>();
   Array<Parents> parents(exec, A.rows);
   for_each(
       exec, "find parents", A.rows,
       [=, a = A.view(), signature = patterns.signatures.data(), length = patterns.lengths.data(),
-       point = points.data(), to = parents.data()] PLINTHOS_DEVICE(Index i) {
+       point = points.data(), sign = problem.sign, to = parents.data()] PLINTHOS_DEVICE(Index i) {
         const Signature mine = signature[i];
-        Index candidates[most_candidates];
+        Index candidates[most_candidates];  // their entries
         int count = 0;
+        bool has_twin = false;
         walk<8>(
             Alone{}, a.begin(i), a.end(i), [&](Index k) { return length[a.columns[k]]; },
             [&](Index k, Index theirs) {
-              if (theirs > a.length(i) && count < most_candidates &&
-                  signature[a.columns[k]].may_include(mine))
-                candidates[count++] = a.columns[k];
+              if (theirs < a.length(i) || a.columns[k] == i ||
+                  !signature[a.columns[k]].may_include(mine))
+                return;
+              has_twin = has_twin || theirs == a.length(i);
+              if (theirs > a.length(i) && count < most_candidates) candidates[count++] = k;
             });
-        to[i] = best_pair(i, candidates, count, point, dimension);
+        // Twins, with one pattern, share an edge of a cubic element, and so are not at its middle.
+        to[i] = dimension > 0 ? best_pair(i, candidates, count, a, point, dimension)
+                              : strongest_pair(i, candidates, has_twin ? 0 : count, a, sign);
       });
   return parents;
+}
+
+/// Collective.
+bool has_grandparents(const Exec& exec, const Matrix& A, const Array<Parents>& parents) {
+  Array<Index> flags(exec, A.halo->extended());
+  Index* is_child = flags.data();
+  const Parents* parent = parents.data();
+  for_each(exec, "flag children", A.rows,
+           [=] PLINTHOS_DEVICE(Index i) { is_child[i] = parent[i].first != i ? 1 : 0; });
+  A.halo->update(exec, is_child);
+  return A.comm().any(find_first(exec, A.rows, [=] PLINTHOS_DEVICE(Size i) {
+                        return is_child[i] != 0 &&
+                               is_child[parent[i].first] + is_child[parent[i].second] > 0;
+                      }) >= 0);
 }
 
 /// ½ for each parent, and 1 for a vertex.
@@ -159,10 +228,16 @@ Modes modes_at(const Exec& exec, const Modes& modes, int size, const Array<Index
 }  // namespace
 
 std::optional<EmbeddedSpace> find_vertex_space(const Exec& exec, const Problem& problem) {
+  return find_vertex_space(exec, problem,
+                           {problem.A.height * problem.modes.count, problem.modes.values.borrow()});
+}
+
+std::optional<EmbeddedSpace> find_vertex_space(const Exec& exec, const Problem& problem,
+                                               const Points& points) {
   const Phase phase(exec, "vertex space");
   const Matrix& A = problem.A;
-  const Array<Parents> parents =
-      find_parents(exec, A, problem.modes.values, A.height * problem.modes.count);
+  if (!may_be_quadratic(exec, A)) return {};
+  const Array<Parents> parents = find_parents(exec, problem, points);
   const Array<Index> vertices =
       select(exec, A.rows,
              [parent = parents.data()] PLINTHOS_DEVICE(Index i) { return parent[i].first == i; });
@@ -172,8 +247,9 @@ std::optional<EmbeddedSpace> find_vertex_space(const Exec& exec, const Problem& 
     return {};
   const Matrix H = parent_average(exec, A, parents.data());
   Matrix P = vertex_columns(exec, A, vertices, partition);
-  for (int generation = 0; generation < generations; ++generation) P = multiply(exec, H, P);
-  P = times_identity(exec, std::move(P), A.height);
+  const int needed = has_grandparents(exec, A, parents) ? generations : 1;
+  for (int generation = 0; generation < needed; ++generation) P = multiply(exec, H, P);
+  if (A.height > 1) P = times_identity(exec, std::move(P), A.height);
   clear_rows(exec, problem.fixed_rows, P);
   return EmbeddedSpace{std::move(P), modes_at(exec, problem.modes, A.height, vertices)};
 }

@@ -1,18 +1,21 @@
+// Flexible conjugate gradients, arranged as Notay and Napov do: the product is with the
+// preconditioned residual z, and that with the direction p follows from a recurrence. So a step
+// makes two passes over its vectors, and two sums.
 #include <algorithm>
 
 #include "comm/sums.hpp"
-#include "krylov/iteration.hpp"
+#include "krylov/narrow_system.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// For each of K interleaved columns.
-template <int K>
-struct Scalars {
-  Values<K> zq;         ///< the new z with the old q = A·p
-  Values<2 * K> pq_pr;  ///< p·q, and then p·r
-  Values<K> rr;
-};
+/// What rounding to floats leaves between the recurrence's residual and the true one, over ‖x̂‖.
+constexpr double drift_share = 6e-8;
+/// The residual is recomputed when it has come this near to the drift. A step gains up to a digit,
+/// and a drift that is more than a small part of the residual would spoil the directions.
+constexpr double replacing_margin = 30;
+/// A drift this far below the target does not matter.
+constexpr double harmless_margin = 4;
 
 /// What item k of a vector adds to the sums of its column, for each of N products.
 template <int K, int N>
@@ -23,108 +26,214 @@ PLINTHOS_INLINE Values<K * N> in_column_of(Size k, const Values<N>& products) {
   return sums;
 }
 
-template <int K>
+/// For K interleaved columns of entries V.
+template <class V, int K>
 class Cg {
  public:
-  explicit Cg(const LinearSystem& system)
-      : system_(system),
-        z_(system.exec, system.size),
-        p_(system.exec, system.size),
-        q_(system.exec, system.size),
-        scalars_(zeros<Scalars<K>>(system.exec, 1)) {}
+  static constexpr bool is_narrow = std::is_same_v<V, float>;
+  static constexpr int dot_count = is_narrow ? 4 : 3;
+  static constexpr int square_count = is_narrow ? 3 : 1;
 
-  /// Returns the last column's verdict. A column stays as it is from its own verdict on.
-  std::optional<Status> run(double* r, double* x, const std::array<Monitor*, K>& monitors) {
-    unsigned running = 0;
-    for (int c = 0; c < K; ++c) running |= unsigned{monitors[c] != nullptr} << c;
-    std::optional<Status> verdict;
-    std::array<bool, K> is_positive{};
-    for (bool is_first = true; running != 0; is_first = false) {
-      system_.preconditioner(r, is_first ? p_.data() : z_.data());
-      if (!is_first) conjugate();
-      system_.matrix(p_.data(), q_.data());
-      descend(r, x, is_first, running);
-      const Scalars<K> scalars = fetch(system_.exec, scalars_.data());
-      for (int c = 0; c < K; ++c) {
-        if ((running >> c & 1U) == 0) continue;
-        const double preconditioned_norm = std::sqrt(std::abs(scalars.pq_pr.at[K + c]));
-        verdict = monitors[c]->record(std::sqrt(scalars.rr.at[c]), r, preconditioned_norm);
-        // Curvature of both signs means that the matrix is not definite.
-        const double curvature = scalars.pq_pr.at[c];
-        if (is_first) is_positive[c] = curvature > 0;
-        if (!verdict && (curvature == 0 || is_positive[c] != (curvature > 0)))
-          verdict = Status::breakdown;
-        if (verdict) running &= ~(1U << c);
-      }
-    }
+  /// Each holds its numbers for all columns, one kind after the other.
+  struct Scalars {
+    Values<dot_count * K> dots;        ///< z·r, z·A·z and, with the old p, z·A·p and p·r
+    Values<K> curvature;               ///< p·A·p
+    Values<2 * K> steps;               ///< the old p's weight in the new, and the new p's in x
+    Values<square_count * K> squares;  ///< of r's weighted norm and, for floats, of ‖r‖ and ‖x‖
+  };
+
+  explicit Cg(Operators<V> system)
+      : system_(std::move(system)),
+        z_(system_.exec, is_narrow ? 0 : system_.size),
+        w_(system_.exec, system_.size),
+        p_(system_.exec, system_.size),
+        q_(system_.exec, system_.size),
+        scalars_(zeros<Scalars>(system_.exec, 1)) {}
+
+  struct Step {
+    bool is_first;
+    bool is_x_zero;          ///< whatever it holds
+    unsigned running = ~0U;  ///< a bit for each column that is to change
+  };
+
+  void step(V* r, V* x, Step kind) {
+    const V* z = system_.preconditioner(r, z_.data());
+    system_.matrix(z, w_.data());
+    choose_steps(z, r, kind);
+    descend(z, r, x, kind);
+    last_ = fetch(system_.exec, scalars_.data());
+    for (int c = 0; c < K && kind.is_first; ++c) is_positive_[c] = last_.curvature.at[c] > 0;
+  }
+
+  const Scalars& last() const { return last_; }
+
+  /// Tells the monitor of the last step, which left column c with a residual of this norm.
+  std::optional<Status> judge(int c, Monitor& monitor, double norm, const double* r) const {
+    const std::optional<Status> verdict =
+        monitor.record(norm, r, std::sqrt(std::abs(last_.dots.at[c])));
+    // Curvature of both signs means that the matrix is not definite.
+    const double curvature = last_.curvature.at[c];
+    if (!verdict && (curvature == 0 || is_positive_[c] != (curvature > 0)))
+      return Status::breakdown;
     return verdict;
   }
 
-  /// p = z − (z·q / p·q)·p
-  void conjugate() {
-    const Exec& exec = system_.exec;
-    Scalars<K>* s = scalars_.data();
-    const double* z = z_.data();
-    sum_over_ranks(exec, system_.comm, "z.q", system_.size, &s->zq,
-                   [=, q = q_.data()] PLINTHOS_DEVICE(Size k) {
-                     return in_column_of<K>(k, Values<1>{{z[k] * q[k]}});
+  /// The old p is orthogonal to r, unless r has just been replaced.
+  void choose_steps(const V* z, const V* r, Step kind) {
+    Scalars* s = scalars_.data();
+    const bool is_first = kind.is_first;
+    sum_over_ranks(system_.exec, system_.comm, "CG dots", system_.size, &s->dots,
+                   [=, w = w_.data(), p = p_.data(), q = q_.data()] PLINTHOS_DEVICE(Size k) {
+                     const double own = z[k];
+                     Values<dot_count> dots{{own * r[k], own * w[k], is_first ? 0 : own * q[k]}};
+                     if (is_narrow && kind.is_x_zero && !is_first)
+                       dots.at[dot_count - 1] = double{p[k]} * r[k];
+                     return in_column_of<K>(k, dots);
                    });
-    for_each(exec, "new direction", system_.size, [=, p = p_.data()] PLINTHOS_DEVICE(Size k) {
-      p[k] = z[k] - ratio(s->zq.at[k % K], s->pq_pr.at[k % K]) * p[k];
+    for_each(system_.exec, "CG steps", K, [=] PLINTHOS_DEVICE(int c) {
+      const double overlap = s->dots.at[2 * K + c];
+      const double beta = is_first ? 0 : -ratio(overlap, s->curvature.at[c]);
+      s->curvature.at[c] = s->dots.at[K + c] + beta * overlap;
+      s->steps.at[c] = beta;
+      const double slope = s->dots.at[c] + (is_narrow ? beta * s->dots.at[dot_count - 1] : 0);
+      s->steps.at[K + c] = ratio(slope, s->curvature.at[c]);
     });
   }
 
-  /// x += α·p and r −= α·q, with α = p·r / p·q
-  void descend(double* r, double* x, bool is_first, unsigned running) {
-    const Exec& exec = system_.exec;
-    Scalars<K>* s = scalars_.data();
-    const double* p = p_.data();
-    const double* q = q_.data();
-    sum_over_ranks(exec, system_.comm, "p.q", system_.size, &s->pq_pr, [=] PLINTHOS_DEVICE(Size k) {
-      return in_column_of<K>(k, Values<2>{{p[k] * q[k], p[k] * r[k]}});
-    });
-    sum_over_ranks(exec, system_.comm, "descend", system_.size, &s->rr,
-                   [=] PLINTHOS_DEVICE(Size k) {
-                     if (K > 1 && (running >> k % K & 1U) == 0) return Values<K>{};
-                     const double alpha = ratio(s->pq_pr.at[K + k % K], s->pq_pr.at[k % K]);
-                     const double new_x = (is_first ? 0 : x[k]) + alpha * p[k];
-                     const double new_r = r[k] - alpha * q[k];
+  /// p = z + β·p and q = A·p, and then x += α·p and r −= α·q
+  void descend(const V* z, V* r, V* x, Step kind) {
+    Scalars* s = scalars_.data();
+    sum_over_ranks(system_.exec, system_.comm, "descend", system_.size, &s->squares,
+                   [=, w = w_.data(), p = p_.data(), q = q_.data(),
+                    weight = system_.weights] PLINTHOS_DEVICE(Size k) {
+                     Values<square_count> squares{};
+                     if (K > 1 && !kind.is_first && (kind.running >> k % K & 1U) == 0)
+                       return in_column_of<K>(k, squares);
+                     const auto beta = static_cast<V>(s->steps.at[k % K]);
+                     const auto alpha = static_cast<V>(s->steps.at[K + k % K]);
+                     const V new_p = z[k] + (kind.is_first ? 0 : beta * p[k]);
+                     const V new_q = w[k] + (kind.is_first ? 0 : beta * q[k]);
+                     const V new_x = (kind.is_x_zero ? 0 : x[k]) + alpha * new_p;
+                     const V new_r = r[k] - alpha * new_q;
+                     squares.at[0] = (is_narrow ? weight[k] : 1) * square<double>(new_r);
+                     for (int e = 1; e < square_count; ++e)
+                       squares.at[e] = square<double>(e == 1 ? new_r : new_x);
+                     p[k] = new_p;
+                     q[k] = new_q;
                      x[k] = new_x;
                      r[k] = new_r;
-                     return in_column_of<K>(k, Values<1>{{square(new_r)}});
+                     return in_column_of<K>(k, squares);
                    });
   }
 
  private:
-  LinearSystem system_;
-  Array<double> z_;
-  Array<double> p_;
-  Array<double> q_;
-  Array<Scalars<K>> scalars_;
+  Operators<V> system_;
+  Array<V> z_;
+  Array<V> w_;  ///< A·z
+  Array<V> p_;
+  Array<V> q_;
+  Array<Scalars> scalars_;
+  Scalars last_{};
+  std::array<bool, K> is_positive_{};
 };
 
-class SingleCg : public Iteration {
+/// Returns the last column's verdict. A column stays as it is from its own verdict on.
+template <int K>
+std::optional<Status> run_columns(Cg<double, K>& cg, double* r, double* x,
+                                  const std::array<Monitor*, std::size_t{K}>& monitors) {
+  unsigned running = 0;
+  for (int c = 0; c < K; ++c) running |= unsigned{monitors[c] != nullptr} << c;
+  std::optional<Status> verdict;
+  for (bool is_first = true; running != 0; is_first = false) {
+    cg.step(r, x, {is_first, is_first, running});
+    for (int c = 0; c < K; ++c) {
+      if ((running >> c & 1U) == 0) continue;
+      verdict = cg.judge(c, *monitors[c], std::sqrt(cg.last().squares.at[c]), r);
+      if (verdict) running &= ~(1U << c);
+    }
+  }
+  return verdict;
+}
+
+class WideCg : public Iteration {
  public:
-  explicit SingleCg(const LinearSystem& system) : cg_(system) {}
+  explicit WideCg(const LinearSystem& system) : cg_(system.operators(system.matrix)) {}
   std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
-    return cg_.run(r, x, {&monitor});
+    return run_columns(cg_, r, x, {&monitor});
   }
 
  private:
-  Cg<1> cg_;
+  Cg<double, 1> cg_;
+};
+
+/// With residual replacement, after van der Vorst and Ye: now and then x̂ moves into x and the
+/// residual is recomputed, but the direction stays.
+class NarrowCg : public Iteration {
+ public:
+  NarrowCg(const Exec& exec, NarrowProblem problem)
+      : system_(exec, std::move(problem)),
+        cg_(system_.operators()),
+        x_(exec, system_.operators().size),
+        r_(exec, x_.size()) {}
+
+  std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
+    std::optional<Status> verdict;
+    const auto solve = [&](const double* b, double* y) { verdict = iterate(b, y, monitor); };
+    system_.around(std::cref(solve), r, x);
+    return verdict;
+  }
+
+ private:
+  Status iterate(const double* b, double* x, Monitor& monitor) {
+    for (bool is_first = true;; is_first = false) {
+      const std::optional<Status> verdict =
+          run_stretch(is_first ? b : r_.data(), is_first, monitor);
+      system_.widen(x_.data(), x, !is_first);
+      if (verdict) return *verdict;
+      system_.recompute(b, x, r_.data());
+    }
+  }
+
+  /// From the true residual r until a verdict, or until floats can show no more.
+  std::optional<Status> run_stretch(const double* r, bool is_first, Monitor& monitor) {
+    const Operators<float>& operators = system_.operators();
+    system_.narrow(r, operators.input);
+    double correction = 1;  // the weights of blocks give the Euclidean norm only roughly
+    for (bool is_x_zero = true;; is_x_zero = false) {
+      cg_.step(operators.input, x_.data(), {is_first && is_x_zero, is_x_zero});
+      if (is_x_zero) {
+        const auto start = fetch(operators.exec, system_.squared_norms());
+        correction = ratio(start.at[NarrowSystem::euclidean], start.at[NarrowSystem::weighted]);
+      }
+      const auto& [weighted, residual, solution] = cg_.last().squares.at;
+      if (const auto verdict = cg_.judge(0, monitor, std::sqrt(correction * weighted), nullptr))
+        return verdict;
+      const double margin = std::sqrt(residual / solution) / drift_share;
+      if (margin < replacing_margin && margin < harmless_margin * monitor.distance()) return {};
+    }
+  }
+
+  NarrowSystem system_;
+  Cg<float, 1> cg_;
+  Array<float> x_;
+  Array<double> r_;
 };
 
 }  // namespace
 
 std::unique_ptr<Iteration> make_cg(const LinearSystem& system) {
-  return std::make_unique<SingleCg>(system);
+  return std::make_unique<WideCg>(system);
+}
+
+std::unique_ptr<Iteration> make_narrow_cg(const Exec& exec, NarrowProblem problem) {
+  return std::make_unique<NarrowCg>(exec, std::move(problem));
 }
 
 void run_batch_cg(const LinearSystem& system, double* r, double* x,
                   const std::array<Monitor*, batch_columns>& monitors) {
-  Cg<batch_columns> cg(system);
+  Cg<double, batch_columns> cg(system.operators(system.matrix));
   system.comm.checkpoint();
-  cg.run(r, x, monitors);
+  run_columns(cg, r, x, monitors);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

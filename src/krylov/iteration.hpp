@@ -10,6 +10,7 @@
 #include "exec/exec.hpp"
 #include "krylov/monitor.hpp"
 #include "sparse/fixed_rows.hpp"
+#include "sparse/narrow_form.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -26,6 +27,27 @@ struct Preparation {
   const Array<double>* equilibration = nullptr;
 };
 
+/// What a Krylov method's steps need of a system whose vectors have entries V.
+template <class V>
+struct Operators {
+  const Exec& exec;
+  const Communicator& comm;
+  Size size;
+  std::function<void(const V* x, V* y)> matrix;
+  /// Returns where M·r is: in `room`, or in a vector of the preconditioner's own.
+  std::function<const V*(const V* r, V* room)> preconditioner;
+  V* input = nullptr;          ///< if there is one, the preconditioner reads it in the place of r
+  const V* weights = nullptr;  ///< if there are any, ‖r‖² is Σ weight_i·r_i²
+};
+
+/// The problem that the preconditioner was built for, and its form in floats.
+struct NarrowProblem {
+  const Matrix& A;
+  NarrowForm form;
+  /// x = what `solve`, a map for the problem, makes of the system's r.
+  std::function<void(const LinearMap& solve, const double* r, double* x)> around;
+};
+
 struct LinearSystem {
   const Exec& exec;
   const Communicator& comm;
@@ -39,6 +61,15 @@ struct LinearSystem {
   std::function<std::optional<const double*>()> weights = {};
   /// If set, it takes the matrix's place for the vector that the preconditioner has just made.
   LinearMap image = {};
+  /// That of the current preconditioner, if it has one.
+  std::function<std::optional<NarrowProblem>()> narrow = {};
+
+  Operators<double> operators(const LinearMap& product) const {
+    return {exec, comm, size, product, [M = preconditioner](const double* r, double* z) {
+              M(r, z);
+              return z;
+            }};
+  }
 };
 
 class Iteration {
@@ -57,6 +88,9 @@ void run_batch_cg(const LinearSystem& system, double* r, double* x,
                   const std::array<Monitor*, batch_columns>& monitors);
 /// One cycle of flexible GMRES.
 std::unique_ptr<Iteration> make_gmres(const LinearSystem& system, int restart);
+/// These two work in floats, and give the monitor no residual vector. See narrow_system.hpp.
+std::unique_ptr<Iteration> make_narrow_cg(const Exec& exec, NarrowProblem problem);
+std::unique_ptr<Iteration> make_narrow_gmres(const Exec& exec, NarrowProblem problem, int restart);
 /// Right-preconditioned BiCGStab.
 std::unique_ptr<Iteration> make_bicgstab(const LinearSystem& system);
 /// The preconditioner as a solver.

@@ -30,6 +30,9 @@ class Monitor {
   bool reads_residuals() const { return reads_residuals_; }
   bool is_out_of_iterations() const { return iterations() >= options_.max_iterations; }
 
+  /// The factor by which the last estimate must yet fall for the run to end.
+  double distance() const { return history_.back() / target_; }
+
   /// A new method takes over.
   void start_method(StagnationTest stagnation);
   /// A run starts from a residual vector of this Euclidean norm, and may stop at `target`.

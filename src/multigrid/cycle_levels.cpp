@@ -63,9 +63,12 @@ CycleLevels pack_levels(const Builder& build, const Multigrid& method, Hierarchy
     const bool is_last = l + 1 == count;
     level.size = source.problem->A.scalar_rows();
     if (!is_last) pack_transfers(exec, source, hierarchy.levels[l + 1].scaling, storage, level);
-    if (!is_last || !dense)
-      level.A =
-          pack(exec, source.problem->A, storage, {&source.scaling.left, &source.scaling.right});
+    const Factors factors{&source.scaling.left, &source.scaling.right};
+    if (l == 0 && hierarchy.is_finest_accurate) {
+      level.A = pack_accurately(exec, source.problem->A, storage, factors);
+    } else if (!is_last || !dense) {
+      level.A = pack(exec, source.problem->A, storage, factors);
+    }
     if (is_last && hierarchy.reaches_coarsest) {
       level.before = dense ? std::move(dense)
                            : nest_method(build, as_coarse_solver(*method.coarsest), source, level.A,

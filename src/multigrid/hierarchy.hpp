@@ -18,6 +18,7 @@ struct SetupLevel {
 struct Hierarchy {
   std::vector<SetupLevel> levels;
   /// Whether the last level is for the method's coarsest solver. If not, it is only smoothed.
+  bool is_finest_accurate = false;  ///< whether it is to be packed so; see pack_accurately
   bool reaches_coarsest = false;
 };
 

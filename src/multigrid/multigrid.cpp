@@ -63,6 +63,16 @@ class MultigridPreconditioner : public Preconditioner {
     if (is_needed && !batch_cycle_) batch_cycle_.emplace(exec_, levels_, method_, batch_columns);
   }
 
+  std::optional<NarrowForm> narrow_form() override {
+    if (!has_narrow_form_) return {};
+    return NarrowForm{levels_.levels.front().A,
+                      scaling_,
+                      gain_,
+                      weights_.data(),
+                      cycle_->input().as<float>(),
+                      [this] { return cycle_->run().as<float>(); }};
+  }
+
  private:
   void set_up(const Problem& problem, Reuse reuse) {
     Hierarchy hierarchy = build_hierarchy(exec_, method_, problem, coarseners_, reuse);
@@ -80,10 +90,16 @@ class MultigridPreconditioner : public Preconditioner {
     if (storage != Storage::fp16 && reuse == Reuse::none) {
       for (const auto& coarsener : coarseners_) coarsener->save_memory();
     }
+    has_narrow_form_ = problem.is_outermost && storage != Storage::fp64 &&
+                       !method_.has_double_vectors && suits_floats(conditioning);
+    hierarchy.is_finest_accurate = has_narrow_form_;
     levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
     copies_ = problem.copies;
     cycle_.emplace(exec_, levels_, method_, columns_for(copies_));
     scaling_ = std::move(hierarchy.levels.front().scaling);
+    weights_ = has_narrow_form_ ? squared_column_norms(exec_, scaling_.left_inverse,
+                                                       problem.A.height, 1 / conditioning.gain)
+                                : Array<float>();
     scaling_.left_inverse = {};
     scaling_.right_inverse = {};
     gain_ = conditioning.gain;
@@ -113,6 +129,8 @@ class MultigridPreconditioner : public Preconditioner {
   CycleLevels levels_;
   Scaling scaling_;  ///< of the finest level
   double gain_ = 1;
+  bool has_narrow_form_ = false;
+  Array<float> weights_;  ///< of the narrow form
   int block_size_ = 1;
   int copies_ = 1;
   std::optional<Cycle> cycle_;

@@ -54,4 +54,9 @@ Storage choose_storage(const Multigrid& method, const Conditioning& conditioning
   return conditioning.condition < method.fp32_limit ? Storage::fp32 : Storage::fp64;
 }
 
+bool suits_floats(const Conditioning& conditioning) {
+  constexpr double largest_condition = 2e6;  // about a tenth of the reciprocal of a float's ε
+  return conditioning.is_balanced && conditioning.condition < largest_condition;
+}
+
 }  // namespace plinthos::PLINTHOS_BACKEND

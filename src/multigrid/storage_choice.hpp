@@ -21,4 +21,7 @@ Conditioning measure_conditioning(const Exec& exec, const Hierarchy& hierarchy);
 /// number.
 Storage choose_storage(const Multigrid& method, const Conditioning& conditioning);
 
+/// Whether a Krylov method can work in floats, and still gain a digit or more at a time.
+bool suits_floats(const Conditioning& conditioning);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

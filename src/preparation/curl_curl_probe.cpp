@@ -17,13 +17,26 @@ constexpr double least_share_of_each_sign = 0.25;
 /// mass matrix, which also has both signs, sum to a quarter.
 constexpr double least_squares = 0.35;
 
+/// Flat nodal elements have both signs too, but nearly all their rows sum to zero within rounding.
+constexpr double balanced_share = 1e-9;
+constexpr double most_balanced_rows = 0.8;
+
 /// The gradients are a seventh of the edges of a tetrahedral mesh, and more of any other.
 constexpr double least_stubborn_share = 0.08;
 /// After this many steps, doubling their number takes less than this share of what is left.
 constexpr int steps = 32;
 constexpr double most_late_decay = 0.4;
 
-enum Tally { sampled_rows, coupled_rows, couplings, positive, negative, squares, tallies };
+enum Tally {
+  sampled_rows,
+  coupled_rows,
+  balanced_rows,
+  couplings,
+  positive,
+  negative,
+  squares,
+  tallies
+};
 
 Values<tallies> sample_couplings(const Exec& exec, const Problem& problem) {
   const Matrix& A = problem.A;
@@ -48,8 +61,14 @@ Values<tallies> sample_couplings(const Exec& exec, const Problem& problem) {
         }
         if (t % lanes > 0) return sums;
         sums.at[sampled_rows] = 1;
-        for (Index k = a.begin(i); k < end && sums.at[coupled_rows] == 0; ++k)
-          sums.at[coupled_rows] = a.columns[k] != i && a.values[k] != 0 ? 1 : 0;
+        double row_sum = 0;
+        walk<8>(
+            Alone{}, a.begin(i), end, [&](Index k) { return pair_of(a.columns[k], a.values[k]); },
+            [&](Index /*k*/, Pair<Index, double> entry) {
+              row_sum += entry.second;
+              if (entry.first != i && entry.second != 0) sums.at[coupled_rows] = 1;
+            });
+        sums.at[balanced_rows] = fabs(row_sum) < balanced_share * diagonal[i] ? 1 : 0;
         return sums;
       });
 }
@@ -100,6 +119,7 @@ bool looks_like_curl_curl(const Exec& exec, const Problem& problem) {
   const Values<tallies> sample = sample_couplings(exec, problem);
   const double both = sample.at[positive] + sample.at[negative];
   const bool may_be =
+      sample.at[balanced_rows] < most_balanced_rows * sample.at[coupled_rows] &&
       sample.at[squares] > least_squares * sample.at[coupled_rows] &&
       sample.at[couplings] < longest_mean_row * sample.at[coupled_rows] &&
       smaller(sample.at[positive], sample.at[negative]) > least_share_of_each_sign * both;

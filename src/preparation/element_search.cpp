@@ -17,6 +17,8 @@ constexpr double flat_share = 0.9;
 constexpr double least_positive_share = 0.01;
 /// In a long one, some positive entry outweighs every negative one by this much.
 constexpr double needle_ratio = 1.5;
+/// Its negative entries balance most of the positive ones. Those of a mass matrix do not.
+constexpr double least_balanced_share = 0.8;
 
 /// A boundary layer holds few of a mesh's nodes, but ruins the convergence. Among blocks the test
 /// is rougher: up to a tenth of a cube's nodes pass it, and over two fifths of a plate's.
@@ -32,6 +34,7 @@ PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index i, int sign) {
   double first = 0;  // the two largest negative couplings
   double second = 0;
   double positive_sum = 0;
+  double negative_sum = 0;
   double largest_positive = 0;
   const auto load = [&](Index k) {
     double trace = 0;
@@ -47,13 +50,15 @@ PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index i, int sign) {
       positive_sum += value;
       largest_positive = larger(largest_positive, value);
     } else {
+      negative_sum -= value;
       second = larger(second, smaller(first, -value));
       first = larger(first, -value);
     }
   });
   const bool is_flat =
       first + second > flat_share * diagonal && positive_sum > least_positive_share * diagonal;
-  return is_flat || (first > 0 && largest_positive > needle_ratio * first);
+  const bool is_balanced = negative_sum > least_balanced_share * (diagonal + positive_sum);
+  return is_flat || (is_balanced && largest_positive > needle_ratio * first);
 }
 
 bool has_stretched_elements(const Exec& exec, const Problem& problem) {
@@ -70,7 +75,8 @@ bool has_stretched_elements(const Exec& exec, const Problem& problem) {
 
 }  // namespace
 
-Elements examine_elements(const Exec& exec, Problem& problem, const MatrixFacts& facts) {
+Elements examine_elements(const Exec& exec, Problem& problem, const MatrixFacts& facts,
+                          const Points& points) {
   const Phase phase(exec, "elements");
   const Matrix& A = problem.A;
   const auto keeps = [&](std::optional<EmbeddedSpace> space) {
@@ -84,6 +90,9 @@ Elements examine_elements(const Exec& exec, Problem& problem, const MatrixFacts&
     return Elements::tied;
   if (has_stretched_elements(exec, problem)) return Elements::stretched;
   if (problem.modes.count > A.height && keeps(find_vertex_space(exec, problem)))
+    return Elements::quadratic;
+  const bool is_plain_scalar = A.height == 1 && !problem.modes.are_given();
+  if (is_plain_scalar && keeps(find_vertex_space(exec, problem, points)))
     return Elements::quadratic;
   return Elements::ordinary;
 }

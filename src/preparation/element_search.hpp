@@ -8,6 +8,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 
 /// Collective: gives the problem its embedded space, if it has one, and tells of its elements.
 
-Elements examine_elements(const Exec& exec, Problem& problem, const MatrixFacts& facts);
+Elements examine_elements(const Exec& exec, Problem& problem, const MatrixFacts& facts,
+                          const Points& points);
 
 }  // namespace plinthos::PLINTHOS_BACKEND

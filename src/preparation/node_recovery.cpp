@@ -227,9 +227,9 @@ void RecoveredNodes::reserve(int columns) {
   r_ = Array<double>(exec_, size);
 }
 
-void RecoveredNodes::precondition(Preconditioner& M, const double* r, double* z, int columns) {
+void RecoveredNodes::precondition(const LinearMap& M, const double* r, double* z, int columns) {
   apply(exec_, gather_, r, r_.data(), {}, columns);
-  M.solve(r_.data(), z_.data(), columns);
+  M(r_.data(), z_.data());
   apply(exec_, scatter_, z_.data(), z, {}, columns);
 }
 

@@ -5,7 +5,8 @@
 
 #include <optional>
 
-#include "smoothers/preconditioner.hpp"
+#include "coarsening/problem.hpp"
+#include "krylov/iteration.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -23,7 +24,7 @@ class RecoveredNodes {
   void reserve(int columns);
 
   /// For the solve phase: z = Q·M·Qᵀ·r, where M is for the blocks.
-  void precondition(Preconditioner& M, const double* r, double* z, int columns);
+  void precondition(const LinearMap& M, const double* r, double* z, int columns);
 
   RecoveredNodes(const Exec& exec, Matrix Q);
 

@@ -71,14 +71,15 @@ void PreparedSystem::recover_nodes() {
   std::optional<RecoveredNodes> found = RecoveredNodes::find(exec_, problem_);
   if (!found) return;
   recovered_ = nodes_.emplace(std::move(*found)).regroup(problem_);
+  recovered_->is_outermost = true;
   facts_.block_size = recovered_->A.height;
-  examine_definite(*recovered_);
+  examine_definite(*recovered_, {});
 }
 
-void PreparedSystem::examine_definite(Problem& problem) {
+void PreparedSystem::examine_definite(Problem& problem, const Points& points) {
   const bool is_nodal = !problem.given_transfers && !problem.de_rham;
   facts_.elements = is_nodal && facts_.matrix.seems_definite()
-                        ? examine_elements(exec_, problem, facts_.matrix)
+                        ? examine_elements(exec_, problem, facts_.matrix, points)
                         : Elements::ordinary;
 }
 
@@ -88,8 +89,13 @@ void PreparedSystem::reserve(int columns) {
 }
 
 void PreparedSystem::precondition(Preconditioner& M, const double* r, double* z, int columns) {
+  const auto solve = [&](const double* in, double* out) { M.solve(in, out, columns); };
+  precondition(std::cref(solve), r, z, columns);
+}
+
+void PreparedSystem::precondition(const LinearMap& M, const double* r, double* z, int columns) {
   const auto of_free_rows = [&](const double* in, double* out) {
-    nodes_ ? nodes_->precondition(M, in, out, columns) : M.solve(in, out, columns);
+    nodes_ ? nodes_->precondition(M, in, out, columns) : M(in, out);
   };
   elimination_->precondition(std::cref(of_free_rows), r, z, columns);
 }
@@ -101,10 +107,12 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
     examined = examine(exec_, sorted_);
   }
   const bool takes_modes = !problem_.given_transfers && !problem_.de_rham;
+  Points points;
   if (has_modes_ && takes_modes) {
     problem_.modes = import_modes(exec_, sorted_, near_nullspace.modes);
   } else if (has_coordinates_ && takes_modes) {
-    problem_.modes = rigid_body_modes(exec_, sorted_, near_nullspace.coordinates);
+    points = import_points(exec_, sorted_, near_nullspace.coordinates);
+    problem_.modes = rigid_body_modes(exec_, sorted_, points);
   }
   CleanMatrix matrix = clean(exec_, sorted_, std::move(examined), problem_.modes,
                              problem_.de_rham ? ScaledSide::rows : ScaledSide::either);
@@ -120,12 +128,13 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
                                                 : std::move(matrix.examined.diagonal);
   problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
   problem_.is_symmetric = facts.is_symmetric;
+  problem_.is_outermost = true;
   problem_.given_fields = import_fields(exec_, sorted_, near_nullspace);
   facts_.has_fields = problem_.given_fields && problem_.given_fields->count > 1;
   problem_.fixed_rows = matrix.fixed.rows.borrow();
   elimination_.emplace(exec_, std::move(matrix.fixed), std::move(matrix.couplings));
   scale_ = std::move(matrix.scale);
-  examine_definite(problem_);
+  examine_definite(problem_, points);
 }
 
 void PreparedSystem::enquire(const Enquiry& enquiry, const PreparedSystem* last) {
@@ -180,7 +189,7 @@ std::vector<std::string> PreparedSystem::unused_input(const Method& method) cons
     notes.emplace_back("The coordinates were not used: the near-nullspace overrides them.");
   } else if (reason != nullptr) {
     notes.push_back(text("The coordinates were not used for a near-nullspace: ", reason, "."));
-  } else if (facts_.modes == 0) {
+  } else if (facts_.modes == 0 && facts_.elements != Elements::quadratic) {
     notes.push_back(
         text("The coordinates were not used: they give no rigid-body modes to nodes with a "
              "block size of ",

@@ -12,6 +12,7 @@
 #include "preparation/elimination.hpp"
 #include "preparation/node_recovery.hpp"
 #include "preparation/symmetrising_scale.hpp"
+#include "smoothers/preconditioner.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -46,6 +47,7 @@ class PreparedSystem {
 
   /// z = M·r for the Krylov method's system, given an M for the problem.
   void precondition(Preconditioner& M, const double* r, double* z, int columns);
+  void precondition(const LinearMap& M, const double* r, double* z, int columns);
 
   /// How the Krylov method's system stands to the caller's.
   Preparation preparation() const;
@@ -60,7 +62,7 @@ class PreparedSystem {
   void prepare(const NearNullspaceInput& near_nullspace);
   void find_blocks(const NearNullspaceInput& near_nullspace);
   void recover_nodes();
-  void examine_definite(Problem& problem);
+  void examine_definite(Problem& problem, const Points& points);
 
   const Exec& exec_;
   Matrix sorted_;  ///< the caller's, in the blocks of the nodes

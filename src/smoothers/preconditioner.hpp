@@ -10,6 +10,7 @@
 #include "method/method.hpp"
 #include "sparse/block_diagonal.hpp"
 #include "sparse/level_summary.hpp"
+#include "sparse/narrow_form.hpp"
 #include "sparse/packed.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -78,6 +79,9 @@ class Preconditioner {
 
   /// With these, GMRES should minimise Σ weight_i·r_i², whatever it stops on.
   virtual std::optional<const double*> residual_weights() const { return {}; }
+
+  /// If floats are accurate enough for a Krylov method on its problem.
+  virtual std::optional<NarrowForm> narrow_form() { return {}; }
 
   const Traits& traits() const { return traits_; }
 

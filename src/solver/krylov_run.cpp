@@ -9,7 +9,17 @@ const char* name_of(KrylovMethod method) {
   return method == KrylovMethod::stationary ? "Richardson" : "GMRES";
 }
 
-std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt) {
+/// A longer cycle of GMRES is for a hard problem, which needs its basis in doubles.
+constexpr int longest_narrow_restart = 30;
+
+std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt,
+                                          const Monitor& monitor) {
+  if (const auto narrow =
+          system.narrow && !monitor.reads_residuals() ? system.narrow() : std::nullopt) {
+    if (attempt.krylov == KrylovMethod::cg) return make_narrow_cg(system.exec, *narrow);
+    if (attempt.krylov == KrylovMethod::gmres && attempt.restart <= longest_narrow_restart)
+      return make_narrow_gmres(system.exec, *narrow, attempt.restart);
+  }
   switch (attempt.krylov) {
     case KrylovMethod::cg:
       return make_cg(system);
@@ -31,7 +41,8 @@ void run_krylov(Refinement& refinement, const LinearSystem& system, const Attemp
   report.restart = attempt.restart;
   if (refinement.has_converged()) return;
   const Size bytes_before = system.exec.usage().bytes;
-  const std::unique_ptr<Iteration> iteration = make_iteration(system, attempt);
+  const std::unique_ptr<Iteration> iteration =
+      make_iteration(system, attempt, refinement.monitor());
   report.krylov_bytes = larger(report.krylov_bytes, system.exec.usage().bytes - bytes_before);
   report.status = refinement.run(*iteration, attempt.stagnation);
 }

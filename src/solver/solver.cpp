@@ -152,19 +152,33 @@ bool Solver::has_own_product() const {
   return preconditioner_->traits().multiplies && reused() != Reuse::full;
 }
 
+std::optional<NarrowProblem> Solver::narrow_problem() const {
+  std::optional<NarrowForm> form = preconditioner_->narrow_form();
+  if (!form || reused() == Reuse::full) return {};  // then that is of other values
+  return NarrowProblem{system_->problem().A, std::move(*form),
+                       [this](const LinearMap& solve, const double* r, double* x) {
+                         system_->precondition(solve, r, x, 1);
+                       }};
+}
+
+void Solver::pack_matrix(int columns) {
+  const bool is_seldom_used = columns == 1 && is_built_ && (has_own_product() || narrow_problem());
+  if (packed_ && (is_seldom_used || !is_packed_plainly_)) return;
+  const Phase phase(exec_, "packing");
+  // The same matrix without its zeros is quicker, where the preconditioner has needed that.
+  const bool is_lean = needs_constraints(method()) && reused() == Reuse::none;
+  const Matrix& A = is_lean ? current_problem().A : system_->matrix();
+  StorageOptions formats = formats_;
+  if (is_seldom_used) formats.owned = StorageFormat::csr;  // which needs no copy
+  PackedMatrix packed = pack(exec_, A, Storage::fp64, {}, formats);
+  A.comm().checkpoint();  // so that all ranks have it, or none
+  packed_ = std::move(packed);
+  is_packed_plainly_ = is_seldom_used;
+}
+
 LinearSystem Solver::linear_system(int columns) {
   const Matrix& A = system_->matrix();
-  if (!packed_) {
-    const Phase phase(exec_, "packing");
-    // The same matrix without its zeros is quicker, where the preconditioner has needed that.
-    const bool is_lean = needs_constraints(method()) && reused() == Reuse::none;
-    StorageOptions formats = formats_;
-    if (is_built_ && has_own_product()) formats.owned = StorageFormat::csr;  // which needs no copy
-    PackedMatrix packed =
-        pack(exec_, is_lean ? current_problem().A : A, Storage::fp64, {}, formats);
-    A.comm().checkpoint();  // so that all ranks have it, or none
-    packed_ = std::move(packed);
-  }
+  pack_matrix(columns);
   packed_->halo->reserve(exec_, packed_->width * columns * Size{sizeof(double)});
   system_->reserve(columns);
   LinearSystem system{exec_, A.comm(), A.scalar_rows() * columns, {}, {}};
@@ -180,6 +194,7 @@ LinearSystem Solver::linear_system(int columns) {
     preconditioner_->multiply_solution(z, w);
     system_->elimination().add_couplings(z, w, 1);
   };
+  system.narrow = [this] { return narrow_problem(); };
   system.weights = [this] { return preconditioner_->residual_weights(); };
   return system;
 }

@@ -54,6 +54,8 @@ class Solver {
   Evidence evidence(std::optional<Status> failure = {});
   const Problem& current_problem();
   bool has_own_product() const;
+  std::optional<NarrowProblem> narrow_problem() const;
+  void pack_matrix(int columns);
   void choose_by_trial();
   void undo_failed_solve();
 
@@ -65,6 +67,7 @@ class Solver {
   FallbackChain chain_;
   ReuseHistory history_;
   std::optional<PackedMatrix> packed_;
+  bool is_packed_plainly_ = false;
   std::unique_ptr<Preconditioner> preconditioner_;
   Array<double> scaled_;            ///< r, for `precondition`, if the rows are scaled
   bool is_built_ = false;           ///< on every rank

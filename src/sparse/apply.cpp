@@ -49,7 +49,7 @@ PLINTHOS_INLINE Few<V, N> sum_of(const Group& group, Few<V, N> x) {
 
 /// The vectors have K items of type X for each unknown. A group takes one of them, for one block
 /// row.
-template <class S, class V, class X, int H, int W, int K>
+template <class S, class V, class X, int H, int W, int K, bool AddsRemainders>
 struct PartProduct {
   /// The scalar rows that one walk along a block row sums.
   static constexpr int strip = H > 0 ? H : 4;
@@ -62,11 +62,19 @@ struct PartProduct {
   const Index* __restrict__ first_columns;
   Index leap;
   const S* __restrict__ values;
+  const Half* __restrict__ remainders;
   const X* __restrict__ x;
   X* y;
   TypedUpdate<V> update;
 
-  static PLINTHOS_INLINE V widen(S value) { return static_cast<V>(static_cast<Wide>(value)); }
+  PLINTHOS_INLINE Half remainder_at(Size place) const {
+    return AddsRemainders ? remainders[place] : Half{};
+  }
+
+  static PLINTHOS_INLINE V widen(S value, Half remainder) {
+    const auto rounded = static_cast<V>(static_cast<Wide>(value));
+    return AddsRemainders ? rounded + remainder_unit * static_cast<float>(remainder) : rounded;
+  }
 
   PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, const X* __restrict__ in,
                                    X& sum) const {
@@ -74,15 +82,17 @@ struct PartProduct {
     for (Index first = mine.begin; first < mine.end; first += batch * mine.step) {
       Index column[batch];
       S value[batch];
+      Half remainder[batch];
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
         const Index k = first + u * mine.step;
         column[u] = k < mine.end ? columns[k] : -1;
         value[u] = k < mine.end ? values[k] : S{};
+        remainder[u] = k < mine.end ? remainder_at(k) : Half{};
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u)
-        sum += widen(value[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : X{});
+        sum += widen(value[u], remainder[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : X{});
     }
   }
 
@@ -92,15 +102,17 @@ struct PartProduct {
     const auto* entries = reinterpret_cast<const SteppedEntry*>(values);
     for (Index first = mine.begin; first < mine.end; first += batch * Layout::slice_lanes) {
       SteppedEntry entry[batch];
+      Half remainder[batch];
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
         const Index k = first + u * Layout::slice_lanes;
         entry[u] = k < mine.end ? entries[k] : SteppedEntry{};
+        remainder[u] = k < mine.end ? remainder_at(k) : Half{};
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
         column += entry[u].step(leap);
-        sum += widen(entry[u].value) * in[Size{column} * K];
+        sum += widen(entry[u].value, remainder[u]) * in[Size{column} * K];
       }
     }
   }
@@ -113,13 +125,14 @@ struct PartProduct {
     for (Index k = mine.begin; next >= 0; k += mine.step) {
       const X* node = in + Size{next} * (width * K);
       next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
-      const S* block = values + mine.first_value(k, height * width) + top * width * Spacing;
+      const Size block = mine.first_value(k, height * width) + top * width * Spacing;
       PLINTHOS_UNROLL
       for (int c = 0; c < width; ++c) {
         const X factor = node[c * K];
         PLINTHOS_UNROLL
         for (int r = 0; r < strip; ++r) {
-          if (top + r < height) sums[r] += widen(block[(r * width + c) * Spacing]) * factor;
+          const Size place = block + (r * width + c) * Spacing;
+          if (top + r < height) sums[r] += widen(values[place], remainder_at(place)) * factor;
         }
       }
     }
@@ -178,20 +191,21 @@ struct PartProduct {
   }
 };
 
-template <class S, class X, int K, class V, int H, int W>
+template <class S, class X, int K, bool AddsRemainders = false, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const TypedUpdate<V>& update) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  const PartProduct<S, V, X, H, W, K> product{height,
-                                              width,
-                                              part.layout(),
-                                              part.columns.data(),
-                                              part.first_columns.data(),
-                                              part.leap,
-                                              values,
-                                              reinterpret_cast<const X*>(x),
-                                              reinterpret_cast<X*>(y),
-                                              update};
+  const PartProduct<S, V, X, H, W, K, AddsRemainders> product{height,
+                                                              width,
+                                                              part.layout(),
+                                                              part.columns.data(),
+                                                              part.first_columns.data(),
+                                                              part.leap,
+                                                              values,
+                                                              part.remainders.data(),
+                                                              reinterpret_cast<const X*>(x),
+                                                              reinterpret_cast<X*>(y),
+                                                              update};
   // Its padding multiplies a real entry of x by zero, which is exact only in a cycle's finite
   // vectors.
   if constexpr (!is_gpu && H * W == 1 && std::is_same_v<X, V> && std::is_same_v<S, float>) {
@@ -229,18 +243,18 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
   });
 }
 
-template <class V>
+/// Calls multiply(part, x or its ghosts, update) for each part.
+template <class V, class Multiply>
 void apply_parts(const Exec& exec, const PackedMatrix& A, const V* x, V* y, TypedUpdate<V> update,
-                 int columns) {
+                 int columns, const Multiply& multiply) {
   const TypedUpdate<V> accumulate{update.gain, 1, y};
   A.halo->start(exec, x, A.width * columns * Size{sizeof(V)});
   for (const PackedPart& part : A.parts) {
-    if (part.reads_ghosts) continue;
-    apply_part(exec, A, part, x, y, &part == A.parts.data() ? update : accumulate, columns);
+    if (!part.reads_ghosts) multiply(part, x, &part == A.parts.data() ? update : accumulate);
   }
   const auto* ghosts = static_cast<const V*>(A.halo->finish(exec));
   for (const PackedPart& part : A.parts) {
-    if (part.reads_ghosts) apply_part(exec, A, part, ghosts, y, accumulate, columns);
+    if (part.reads_ghosts) multiply(part, ghosts, accumulate);
   }
 }
 
@@ -253,8 +267,20 @@ void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Upd
     apply_parts<V>(exec, A, x.as<V>(), y.as<V>(),
                    {static_cast<V>(update.gain), static_cast<V>(update.u_weight), update.u.as<V>(),
                     static_cast<V>(update.v_weight), update.v.as<V>()},
-                   columns);
+                   columns, [&](const PackedPart& part, const V* in, const TypedUpdate<V>& terms) {
+                     apply_part(exec, A, part, in, y.as<V>(), terms, columns);
+                   });
   });
+}
+
+void apply_accurately(const Exec& exec, const PackedMatrix& A, const float* x, float* y) {
+  if (A.storage != Storage::fp16) return apply(exec, A, x, y);
+  const auto multiply = [&](const PackedPart& part, const float* in,
+                            const TypedUpdate<float>& terms) {
+    with_shape([&](auto size) { run<Half, float, 1, true>(exec, part, size, size, in, y, terms); },
+               SquareShapes{}, A.height);
+  };
+  apply_parts<float>(exec, A, x, y, {}, 1, multiply);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

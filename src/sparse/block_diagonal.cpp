@@ -1,5 +1,7 @@
 #include "sparse/block_diagonal.hpp"
 
+#include <cfloat>
+
 #include "exec/kernels.hpp"
 #include "sparse/dense.hpp"
 #include "sparse/shape.hpp"
@@ -151,6 +153,19 @@ Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Ar
              to[t] = sum;
            });
   return products;
+}
+
+Array<float> squared_column_norms(const Exec& exec, const Array<double>& D, int size,
+                                  double factor) {
+  Array<float> norms(exec, D.size() / size);
+  for_each(exec, "column norms", static_cast<Index>(norms.size()),
+           [=, d = D.data(), to = norms.data()] PLINTHOS_DEVICE(Index column) {
+             const double* top = d + Size{column - column % size} * size + column % size;
+             double sum = 0;
+             for (int r = 0; r < size; ++r) sum += square(factor * top[r * size]);
+             to[column] = static_cast<float>(smaller<double>(sum, FLT_MAX));
+           });
+  return norms;
 }
 
 void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, ConstVector x,

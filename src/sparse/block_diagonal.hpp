@@ -34,6 +34,10 @@ Array<double> invert_blocks(const Exec& exec, const Array<double>& blocks, int s
 Array<double> multiply_blocks(const Exec& exec, const Array<double>& a, const Array<double>& b,
                               int size);
 
+/// The squared norm of each scalar column of factor·D, or the largest float where that is less.
+Array<float> squared_column_norms(const Exec& exec, const Array<double>& D, int size,
+                                  double factor);
+
 /// y = factor·D·x, in double, on vectors with 1 or batch_columns columns. y must not be x.
 void apply_blocks(const Exec& exec, const Array<double>& D, int size, double factor, ConstVector x,
                   Vector y, int columns = 1);

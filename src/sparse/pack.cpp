@@ -1,5 +1,6 @@
 #include "exec/primitives.hpp"
 #include "sparse/packed.hpp"
+#include "sparse/rounding.hpp"
 #include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -24,6 +25,7 @@ struct Source {
   Storage storage;
   const double* left;
   const double* right;  ///< extended
+  bool is_accurate = false;
 };
 
 Array<Index> selected_rows(const Exec& exec, Index rows, Selection selection) {
@@ -55,10 +57,11 @@ Index lay_out(const Exec& exec, Selection selection, PackedPart& part) {
   return counts_to_offsets(exec, part.offsets);
 }
 
-template <class S>
-PLINTHOS_INLINE S narrow(double value) {
-  using Step = std::conditional_t<std::is_same_v<S, double>, double, float>;
-  return static_cast<S>(static_cast<Step>(value));
+/// What rounds the part's `count` values. It gives the part its remainders, if it is to have any.
+Rounding rounding_for(const Exec& exec, const Source& source, Size count, PackedPart& part) {
+  const bool has_remainders = source.is_accurate && source.storage == Storage::fp16;
+  part.remainders = Array<Half>(exec, has_remainders ? count : 0);
+  return {source.is_accurate, part.remainders.data()};
 }
 
 /// Where an entry of a part comes from.
@@ -97,6 +100,7 @@ template <class S, int H, int W>
 void fill(const Exec& exec, const Source& source, Selection selection, Extent<H> height,
           Extent<W> width, PackedPart& part) {
   part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
+  const Rounding rounding = rounding_for(exec, source, part.columns.size() * source.A.area(), part);
   for_each_place(
       exec, source.A, selection, part,
       [=, a = source.A.view(), left = source.left, right = source.right,
@@ -105,19 +109,21 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
            part.values.data())] PLINTHOS_DEVICE(Index k, const LaneEntries& mine, Origin from) {
         const int area = height * width;
         const Index j = from.entry < 0 ? first_column - 1 : a.columns[from.entry];
-        S* __restrict__ to = values + mine.first_value(k, area);
+        const Size first = mine.first_value(k, area);
+        const auto store = [&](int e, double value) {
+          const Size place = first + e * mine.spacing;
+          values[place] = rounding.round<S>(value, place);
+        };
         if (from.entry < 0) {
-          for (int e = 0; e < area; ++e) to[e * mine.spacing] = S{};
+          for (int e = 0; e < area; ++e) store(e, 0);
         } else if (left == nullptr) {
           const Block<H, W> block(a.values + Size{from.entry} * area);
           PLINTHOS_UNROLL
-          for (int e = 0; e < area; ++e) to[e * mine.spacing] = narrow<S>(block[e]);
+          for (int e = 0; e < area; ++e) store(e, block[e]);
         } else {
           for_each_scaled(height, width, left + Size{from.row} * (height * height),
                           a.values + Size{from.entry} * area, right + Size{j} * (width * width),
-                          [&](int r, int c, double value) {
-                            to[(r * width + c) * mine.spacing] = narrow<S>(value);
-                          });
+                          [&](int r, int c, double value) { store(r * width + c, value); });
         }
         columns[k] = j - first_column;
       });
@@ -146,6 +152,7 @@ bool fill_stepped(const Exec& exec, const Source& source, Selection selection, I
   Array<char> stepped(exec, entries * Size{sizeof(SteppedEntry)});
   Array<Index> first_columns = zeros<Index>(exec, Size{part.row_count} * part.lanes + 1);
   const Index leap = choose_leap(exec, source.A, selection, part.lanes);
+  const Rounding rounding = rounding_for(exec, source, entries, part);
   Index* has_misfit = first_columns.data() + first_columns.size() - 1;
   for_each_place(
       exec, source.A, selection, part,
@@ -153,14 +160,14 @@ bool fill_stepped(const Exec& exec, const Source& source, Selection selection, I
        firsts = first_columns.data(),
        to = reinterpret_cast<SteppedEntry*>(
            stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
-        if (from.entry < 0) return void(to[k] = {});
+        if (from.entry < 0) return void(to[k] = {0, rounding.round<Half>(0, k)});
         const Index j = a.columns[from.entry];
         const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
         const double value = left == nullptr ? a.values[from.entry]
                                              : left[from.row] * a.values[from.entry] * right[j];
         const SteppedEntry entry{
             static_cast<std::uint16_t>(step < SteppedEntry::half_range ? step : step - leap),
-            narrow<Half>(value)};
+            rounding.round<Half>(value, k)};
         to[k] = entry;
         if (from.is_first) firsts[from.lane] = j;
         if (entry.step(leap) != step) atomic_max(has_misfit, 1);
@@ -262,16 +269,15 @@ Array<Index> ghost_begins(const Exec& exec, const Matrix& A) {
   return begins;
 }
 
-}  // namespace
-
-PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors,
-                  StorageOptions formats) {
+PackedMatrix pack_parts(const Exec& exec, const Matrix& A, Storage storage, Factors factors,
+                        StorageOptions formats, bool is_accurate) {
   PackedMatrix packed{storage, A.height, A.width, A.halo, {}};
   A.halo->reserve(exec, A.width * Size{sizeof(double)});
   const bool is_scaled = factors.left != nullptr;
   const Array<double> right =
       is_scaled ? extend(exec, *A.halo, *factors.right, A.width * A.width) : Array<double>();
-  const Source source{A, storage, is_scaled ? factors.left->data() : nullptr, right.data()};
+  const Source source{A, storage, is_scaled ? factors.left->data() : nullptr, right.data(),
+                      is_accurate};
   const Index* offsets = A.offsets.data();
 
   if (A.halo->ghost_count() > 0) {
@@ -292,6 +298,17 @@ PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors fa
     add_parts(exec, source, {offsets, offsets + 1}, formats.owned, false, packed);
   }
   return packed;
+}
+
+}  // namespace
+
+PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors,
+                  StorageOptions formats) {
+  return pack_parts(exec, A, storage, factors, formats, false);
+}
+
+PackedMatrix pack_accurately(const Exec& exec, const Matrix& A, Storage storage, Factors factors) {
+  return pack_parts(exec, A, storage, factors, {}, true);
 }
 
 std::vector<PackedMatrix> pack_row_groups(const Exec& exec, const Matrix& A, Storage storage,

@@ -58,6 +58,9 @@ struct alignas(4) SteppedEntry {
   constexpr Index step(Index leap) const { return code + code / half_range * leap; }
 };
 
+/// fp16's precision. In this unit a remainder is as large as its value, and as far from underflow.
+constexpr float remainder_unit = 0x1p-11F;
+
 /// Some of a matrix's entries, in one layout.
 struct PackedPart {
   Index row_count = 0;
@@ -72,6 +75,8 @@ struct PackedPart {
   /// column. Then there are no `columns`, and `values` holds SteppedEntries.
   Array<Index> first_columns{};
   Index leap = 0;
+  /// Only from pack_accurately in fp16: for each value what rounding left, over remainder_unit.
+  Array<Half> remainders{};
 
   Layout layout() const { return {offsets.data(), rows.data(), is_sliced}; }
 };
@@ -95,6 +100,10 @@ struct PackedMatrix {
 /// be sorted and merged, unless the storage is fp64 and there are no ghosts.
 PackedMatrix pack(const Exec& exec, const Matrix& A, Storage storage, Factors factors = {},
                   StorageOptions formats = {});
+
+/// Collective: the same in fp16 or fp32, for `apply_accurately` too. Its last bits are rounded at
+/// random: errors that repeat in each row, as on a regular grid, would add up in the smooth modes.
+PackedMatrix pack_accurately(const Exec& exec, const Matrix& A, Storage storage, Factors factors);
 
 /// Collective: A in fp64 and CSR, which needs no copy on one rank.
 inline PackedMatrix pack_plainly(const Exec& exec, const Matrix& A) {
@@ -121,6 +130,9 @@ struct Update {
 /// room.
 void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Update update = {},
            int columns = 1);
+
+/// Collective, for the solve phase: y = A·x to the precision of a float.
+void apply_accurately(const Exec& exec, const PackedMatrix& A, const float* x, float* y);
 
 /// Calls work(S{}) with the storage's type.
 template <class Work>

@@ -50,9 +50,10 @@ TEST_F(Levels, CoarseMatricesAreGalerkinProducts) {
        {std::pair{"reservoir:9", true}, {"elasticity:5:length=4", true}, {"euler:5", false}}) {
     const System system = test::from_gallery(spec);
     const Matrix A = matrix_of(system);
-    const Modes modes = system.coordinates.columns > 0
-                            ? rigid_body_modes(exec, A, system.coordinates.input())
-                            : Modes{};
+    const Modes modes =
+        system.coordinates.columns > 0
+            ? rigid_body_modes(exec, A, import_points(exec, A, system.coordinates.input()))
+            : Modes{};
     const Hierarchy hierarchy = build(A, method(is_definite), modes);
     ASSERT_GE(hierarchy.levels.size(), 3U) << spec;
     for (std::size_t l = 0; l + 1 < hierarchy.levels.size(); ++l) {
@@ -83,7 +84,7 @@ TEST_F(Levels, ScalarProlongatorsReproduceTheNullVector) {
 TEST_F(Levels, TentativeProlongatorsAreOrthonormalAndReproduceTheModes) {
   const System system = test::from_gallery("elasticity:6");
   const Matrix A = matrix_of(system);
-  const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
+  const Modes modes = rigid_body_modes(exec, A, import_points(exec, A, system.coordinates.input()));
   MultigridOptions plain;
   plain.coarsening.prolongation = Prolongation::plain;
   const Hierarchy hierarchy = build(A, method(true, plain), modes);
@@ -105,7 +106,7 @@ TEST_F(Levels, TentativeProlongatorsAreOrthonormalAndReproduceTheModes) {
 TEST_F(Levels, SmoothedProlongatorsReproduceTheModesWhereTheMatrixAnnihilatesThem) {
   const System system = test::from_gallery("elasticity:9:decades=4");
   const Matrix A = matrix_of(system);
-  const Modes modes = rigid_body_modes(exec, A, system.coordinates.input());
+  const Modes modes = rigid_body_modes(exec, A, import_points(exec, A, system.coordinates.input()));
   const Hierarchy hierarchy = build(A, method(), modes);
   const Problem& coarse = *hierarchy.levels[1].problem;
   const Dense B = dense(modes.values, A.scalar_rows(), 6);
@@ -128,7 +129,9 @@ TEST_F(Levels, TheCycleIsSymmetricAndContracts) {
       chosen.smoother.type = smoother;
       chosen.precision = smoother == SmootherType::chebyshev ? Precision::fp16 : Precision::fp64;
       problem = Problem::of(exec, A.borrow());
-      if (A.height > 1) problem.modes = rigid_body_modes(exec, A, system.coordinates.input());
+      if (A.height > 1)
+        problem.modes =
+            rigid_body_modes(exec, A, import_points(exec, A, system.coordinates.input()));
       const Dense M = columns_of(*build_preconditioner(exec, {method(true, chosen)}, problem), A);
       EXPECT_LT(difference(M, M.transposed()), 1e-12) << spec << ' ' << static_cast<int>(smoother);
 
