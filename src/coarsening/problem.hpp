@@ -31,7 +31,7 @@ struct Problem {
   Array<double> reference;    ///< see reference_diagonal.hpp
   int sign = 1;               ///< of the diagonal, where the matrix is definite
   bool is_symmetric = false;  ///< to rounding
-  /// Whether a Krylov method solves it, and not only a part of another preconditioner.
+  /// Whether its solution is the caller's, and not only a part of a preconditioner.
   bool is_outermost = false;
   Modes modes;
   Array<Index> fixed_rows;  ///< of a finest level, in scalars; each is alone in its row and column

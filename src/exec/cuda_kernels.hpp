@@ -59,10 +59,18 @@ struct Group {
     return __shfl_sync(whole_warp, first, last) + through_mine - count;
   }
 
-  /// Puts the key into a slot of the group's scratch if that is empty. Returns what was there.
-  PLINTHOS_INLINE Index claim(Index* slot, Index empty, Index key) const {
-    const Index seen = *static_cast<volatile Index*>(slot);
-    return seen == empty ? atomicCAS(slot, empty, key) : seen;
+  /// Puts the key into a slot of the group's scratch if that is empty. Returns whether another key
+  /// has the slot. The key `empty` stands for none, and finds every slot free.
+  PLINTHOS_INLINE bool collides(Index* slot, Index empty, Index key) const {
+    Index seen = key == empty ? key : *static_cast<volatile Index*>(slot);
+    if (seen == empty && key != empty) seen = atomicCAS(slot, empty, key);
+    return seen != empty && seen != key;
+  }
+
+  /// The same lanes, whose number is N. The compiler can then unroll their loops.
+  template <int N>
+  PLINTHOS_INLINE Group of_size() const {
+    return {lane & (N - 1), N};
   }
 };
 

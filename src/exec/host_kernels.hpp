@@ -39,8 +39,13 @@ struct Group : Alone {
   }
   static Index append(bool keep, Index& count) { return std::exchange(count, count + int{keep}); }
   static Index reserve(Index* used, Index count) { return atomic_add(used, count); }
-  static Index claim(Index* slot, Index empty, Index key) {
-    return *slot == empty ? std::exchange(*slot, key) : *slot;
+  static bool collides(Index* slot, Index empty, Index key) {
+    if (*slot == empty) *slot = key;
+    return key != empty && *slot != key;
+  }
+  template <int N>
+  static Group of_size() {
+    return {};
   }
 };
 

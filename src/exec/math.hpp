@@ -125,6 +125,12 @@ struct Candidate {
   }
 };
 
+/// One of `size` threads that take turns along a row, and need not know of each other.
+struct Stride {
+  int lane;
+  int size;
+};
+
 /// A team of one thread.
 struct Alone {
   static constexpr int lane = 0;

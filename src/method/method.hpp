@@ -107,6 +107,7 @@ struct Level {
       post_smoother;  ///< if there is one, it takes the smoother's place after the correction
   Coarsening coarsening;
   CycleType cycle = CycleType::v;  ///< how the next level is solved
+  double correction = 1;           ///< multiplies what comes back from there
 };
 
 struct Multigrid {

@@ -4,10 +4,16 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
-Cycle::Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns)
-    : exec_(exec), cycle_(levels), method_(method), columns_(columns) {
+Cycle::Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns, int first)
+    : exec_(exec),
+      cycle_(levels),
+      method_(method),
+      columns_(columns),
+      first_(first),
+      vectors_(first) {
   const bool is_double = levels.has_double_vectors;
-  for (const CycleLevel& level : levels.levels) {
+  for (std::size_t l = first; l < levels.levels.size(); ++l) {
+    const CycleLevel& level = levels.levels[l];
     const auto make = [&] { return WorkVector(exec, level.size * columns, is_double); };
     vectors_.push_back({make(), make(), make()});
     for (const PackedMatrix* matrix : {&level.A, &level.P, &level.R}) {
@@ -21,19 +27,17 @@ Iterate Cycle::zero_iterate(int level) {
   return {vectors_[level].x.view(), vectors_[level].spare.view(), true, columns_};
 }
 
+ConstVector Cycle::run_once() {
+  Iterate iterate = zero_iterate(first_);
+  visit(first_, method_.level(first_).cycle, input(), iterate);
+  return iterate.x;
+}
+
 ConstVector Cycle::run() {
-  const auto work = [this] {
-    Iterate iterate = zero_iterate(0);
-    visit(0, method_.level(0).cycle, input(), iterate);
-    output_ = iterate.x;
-  };
   // A dense solve alone is one kernel.
   const bool is_direct = cycle_.reaches_coarsest && cycle_.levels.size() == 1;
-  if (cycle_.needs_host || is_direct) {
-    work();
-  } else {
-    replay_.run(exec_, work);
-  }
+  if (cycle_.needs_host || is_direct) return run_once();
+  replay_.run(exec_, [this] { output_ = run_once(); });
   return output_;
 }
 
@@ -53,7 +57,8 @@ void Cycle::visit(int l, CycleType type, ConstVector b, Iterate& iterate) {
     }
     const ConstVector correction = solve_coarse(l + 1, type);
     const Phase phase(exec_, "prolongation", l);
-    apply(exec_, level.P, correction, iterate.x, {1, 1, iterate.so_far()}, columns_);
+    apply(exec_, level.P, correction, iterate.x, {method_.level(l).correction, 1, iterate.so_far()},
+          columns_);
     iterate.is_zero = false;
   }
   smooth(level.after.get());

@@ -8,15 +8,17 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// On one rank, running it allocates nothing and waits for nothing.
 class Cycle {
  public:
-  /// For vectors with 1, copy_columns or batch_columns columns. It borrows the levels and the
-  /// method.
-  Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns);
+  /// For vectors with as many columns as `apply` takes, from level `first` down. It borrows the
+  /// levels and the method.
+  Cycle(const Exec& exec, CycleLevels& levels, const Multigrid& method, int columns, int first = 0);
 
-  /// Where the finest level's scaled right-hand side goes.
-  Vector input() { return vectors_.front().b.view(); }
+  /// Where the first level's scaled right-hand side goes.
+  Vector input() { return vectors_[first_].b.view(); }
 
   /// Collective: runs one cycle from zero, and returns where the scaled solution is.
   ConstVector run();
+  /// The same, with no graph made for the next time.
+  ConstVector run_once();
 
  private:
   struct Vectors {
@@ -33,6 +35,7 @@ class Cycle {
   CycleLevels& cycle_;
   const Multigrid& method_;
   int columns_;
+  int first_;
   std::vector<Vectors> vectors_;
   Replay replay_;
   ConstVector output_;

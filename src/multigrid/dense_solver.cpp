@@ -56,20 +56,26 @@ Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool equ
 
 }  // namespace
 
+DenseSolver::DenseSolver(const Exec& exec, const Partition& nodes, int block_size,
+                         Array<double> inverse)
+    : exec_(exec),
+      block_size_(block_size),
+      unknowns_(static_cast<Index>(nodes.total() * block_size)),
+      everything_(nodes.ranks_in_use() > 1 ? halo_of_everything(exec, nodes, nodes.owned() > 0)
+                                           : no_ghosts(nodes)),
+      inverse_(std::move(inverse)) {
+  everything_->reserve(exec, block_size_ * batch_columns * Size{sizeof(double)});
+  traits_.name = "dense inverse";
+  traits_.takes_batches = true;
+}
+
 DenseSolver::DenseSolver(const Exec& exec, const Direct& method, const Matrix& A,
                          const Scaling& scaling)
-    : exec_(exec),
-      block_size_(A.height),
-      unknowns_(static_cast<Index>(A.global_unknowns())),
-      everything_(A.partition.ranks_in_use() > 1 ? halo_of_everything(exec, A.partition, A.rows > 0)
-                                                 : no_ghosts(A.partition)) {
+    : DenseSolver(exec, A.partition, A.height, {}) {
   const Phase phase(exec, "coarsest");
-  everything_->reserve(exec, block_size_ * batch_columns * Size{sizeof(double)});
   Array<double> matrix = dense_matrix(exec, A, scaling, unknowns_);
   if (everything_->owned() > 0)
     inverse_ = inverse_of(exec, std::move(matrix), unknowns_, method.equilibrates);
-  traits_.name = "dense inverse";
-  traits_.takes_batches = true;
 }
 
 template <class V>
@@ -80,16 +86,17 @@ void DenseSolver::multiply(const V* b, V* x, int columns) const {
   const auto first = static_cast<Index>(everything_->partition().first() * block_size_);
   const Index owned = everything_->owned() * block_size_;
   for_each_lane(
-      exec, "dense solve", owned * columns, warp_size,
+      exec, "dense solve", owned * columns, columns > batch_columns ? 1 : warp_size,
       [=, n = unknowns_, inverse = inverse_.data()] PLINTHOS_DEVICE(Index item, Group group) {
         const Index i = item / columns;
         double sum = 0;
-        for (Index j = group.lane; j < n; j += group.size) {
+        const auto term = [&](Index j) {
           const bool is_owned = j >= first && j < first + owned;
           const Index place = j < first ? j : j - (is_owned ? first : owned);
-          sum += inverse[(first + i) * n + j] *
+          return inverse[(first + i) * n + j] *
                  (is_owned ? b : others)[place * columns + item % columns];
-        }
+        };
+        walk<8>(group, 0, n, term, [&](Index /*j*/, double value) { sum += value; });
         sum = group.sum(sum);
         if (group.lane == 0) x[item] = static_cast<V>(sum);
       });

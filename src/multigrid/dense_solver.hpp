@@ -12,6 +12,9 @@ class DenseSolver : public Preconditioner {
   /// Collective. The scaling must be by the root of the reference diagonal.
   DenseSolver(const Exec& exec, const Direct& method, const Matrix& A, const Scaling& scaling);
 
+  /// With an inverse that is known, for a level that one rank holds.
+  DenseSolver(const Exec& exec, const Partition& nodes, int block_size, Array<double> inverse);
+
   /// The solution replaces the iterate, whatever that was.
   void improve(ConstVector b, Iterate& iterate) override;
 

@@ -6,6 +6,7 @@
 #include "multigrid/copies.hpp"
 #include "multigrid/cycle.hpp"
 #include "multigrid/dense_solver.hpp"
+#include "multigrid/folding.hpp"
 #include "multigrid/storage_choice.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -94,6 +95,9 @@ class MultigridPreconditioner : public Preconditioner {
                        !method_.has_double_vectors && suits_floats(conditioning);
     hierarchy.is_finest_accurate = has_narrow_form_;
     levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
+    if (is_gpu && problem.A.comm().size() == 1 && !levels_.has_double_vectors &&
+        suits_floats(conditioning))
+      fold_small_levels(exec_, method_, summaries, levels_);
     copies_ = problem.copies;
     cycle_.emplace(exec_, levels_, method_, columns_for(copies_));
     scaling_ = std::move(hierarchy.levels.front().scaling);

@@ -8,7 +8,7 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-constexpr int sampled_nodes = 2048;
+constexpr int sampled_nodes = 4096;
 constexpr Index longest_row = 256;
 
 /// In a flat element the two couplings across it make up nearly all of the diagonal, and there are
@@ -22,14 +22,21 @@ constexpr double least_balanced_share = 0.8;
 
 /// A boundary layer holds few of a mesh's nodes, but ruins the convergence. Among blocks the test
 /// is rougher: up to a tenth of a cube's nodes pass it, and over two fifths of a plate's.
-constexpr double least_stretched_scalars = 0.01;
+constexpr double least_stretched_scalars = 0.005;
 constexpr double least_stretched_blocks = 0.25;
 
 /// Springs make some rows far larger than the rest, and so raise this measure of their spread.
 constexpr double least_spread_of_springs = 1.2;
 
+struct RowShape {
+  bool is_flat;
+  bool is_needle;
+  Index strongest;  ///< the column of the largest negative coupling
+};
+
 /// Blocks are judged by their traces, which are the couplings of a translation.
-PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index i, int sign) {
+PLINTHOS_INLINE RowShape shape_of(const CsrView& a, Index i, int sign) {
+  Index strongest = i;
   double diagonal = 0;
   double first = 0;  // the two largest negative couplings
   double second = 0;
@@ -51,6 +58,7 @@ PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index i, int sign) {
       largest_positive = larger(largest_positive, value);
     } else {
       negative_sum -= value;
+      if (-value > first) strongest = entry.first;
       second = larger(second, smaller(first, -value));
       first = larger(first, -value);
     }
@@ -58,7 +66,15 @@ PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index i, int sign) {
   const bool is_flat =
       first + second > flat_share * diagonal && positive_sum > least_positive_share * diagonal;
   const bool is_balanced = negative_sum > least_balanced_share * (diagonal + positive_sum);
-  return is_flat || (is_balanced && largest_positive > needle_ratio * first);
+  return {is_flat, is_balanced && largest_positive > needle_ratio * first, strongest};
+}
+
+/// Flat elements lie in layers. A sliver, or a corner of a stiff inclusion, makes only one row
+/// flat.
+PLINTHOS_INLINE bool is_stretched(const CsrView& a, Index owned, Index i, int sign) {
+  const RowShape own = shape_of(a, i, sign);
+  if (own.is_needle || !own.is_flat) return own.is_needle;
+  return a.height > 1 || own.strongest >= owned || shape_of(a, own.strongest, sign).is_flat;
 }
 
 bool has_stretched_elements(const Exec& exec, const Problem& problem) {
@@ -67,7 +83,9 @@ bool has_stretched_elements(const Exec& exec, const Problem& problem) {
       exec, A.comm(), "sample stretched rows", A.rows > 0 ? sampled_nodes : 0,
       [a = A.view(), rows = A.rows, sign = problem.sign] PLINTHOS_DEVICE(Size t) {
         const auto weight = static_cast<double>(rows);
-        return Values<2>{{weight, is_stretched(a, scramble(t) % rows, sign) ? weight : 0}};
+        return Values<2>{
+            {weight,
+             is_stretched(a, rows, static_cast<Index>(scramble(t) % rows), sign) ? weight : 0}};
       });
   return counts.at[1] >
          (A.height == 1 ? least_stretched_scalars : least_stretched_blocks) * counts.at[0];

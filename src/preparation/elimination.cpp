@@ -1,10 +1,39 @@
 #include "preparation/elimination.hpp"
 
+#include "comm/sums.hpp"
+
 namespace plinthos::PLINTHOS_BACKEND {
+
+namespace {
+
+/// The free rows lack A_fc·D⁻¹·A_cf. This share of a row is far below what any solve could see.
+constexpr double negligible_coupling = 1e-13;
+
+/// Collective: of an entry of D⁻¹·A_cf.
+double largest_coupling(const Exec& exec, const FixedRows& fixed, const Matrix& couplings) {
+  return reduce_over_ranks<Largest, 1>(
+             exec, couplings.comm(), "fixed couplings", fixed.rows.size(),
+             [a = couplings.view(), row = fixed.rows.data(),
+              diagonal = fixed.diagonal.data()] PLINTHOS_DEVICE(Size t) {
+               const Index i = row[t] / a.height;
+               double most = 0;
+               for (Index k = a.begin(i); k < a.end(i); ++k) {
+                 for (int c = 0; c < a.width; ++c)
+                   most = larger(most, fabs(a.block(k)[row[t] % a.height * a.width + c]));
+               }
+               return Values<1>{{most / fabs(diagonal[t])}};
+             })
+      .at[0];
+}
+
+}  // namespace
 
 Elimination::Elimination(const Exec& exec, FixedRows fixed, std::optional<Matrix> couplings)
     : exec_(exec), fixed_(std::move(fixed)), couplings_(std::move(couplings)) {
-  if (couplings_) packed_ = pack_plainly(exec, *couplings_);
+  if (couplings_) {
+    packed_ = pack_plainly(exec, *couplings_);
+    is_exact_ = largest_coupling(exec, fixed_, *couplings_) < negligible_coupling;
+  }
   reserve(1);
 }
 

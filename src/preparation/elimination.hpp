@@ -22,6 +22,9 @@ class Elimination {
 
   const FixedRows& fixed_rows() const { return fixed_; }
 
+  /// Whether an exact M makes `precondition` exact to within rounding. A mild penalty does not.
+  bool is_exact() const { return is_exact_; }
+
   /// Makes room for the two calls below, which are for the solve phase.
   void reserve(int columns);
 
@@ -37,6 +40,7 @@ class Elimination {
   std::optional<Matrix> couplings_;
   PackedMatrix packed_;
   Array<double> scratch_;
+  bool is_exact_ = true;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

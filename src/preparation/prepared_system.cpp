@@ -71,7 +71,7 @@ void PreparedSystem::recover_nodes() {
   std::optional<RecoveredNodes> found = RecoveredNodes::find(exec_, problem_);
   if (!found) return;
   recovered_ = nodes_.emplace(std::move(*found)).regroup(problem_);
-  recovered_->is_outermost = true;
+  recovered_->is_outermost = problem_.is_outermost;
   facts_.block_size = recovered_->A.height;
   examine_definite(*recovered_, {});
 }
@@ -128,11 +128,12 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
                                                 : std::move(matrix.examined.diagonal);
   problem_.sign = facts.negative_diagonals > 0 ? -1 : 1;
   problem_.is_symmetric = facts.is_symmetric;
-  problem_.is_outermost = true;
+
   problem_.given_fields = import_fields(exec_, sorted_, near_nullspace);
   facts_.has_fields = problem_.given_fields && problem_.given_fields->count > 1;
   problem_.fixed_rows = matrix.fixed.rows.borrow();
   elimination_.emplace(exec_, std::move(matrix.fixed), std::move(matrix.couplings));
+  problem_.is_outermost = elimination_->is_exact();
   scale_ = std::move(matrix.scale);
   examine_definite(problem_, points);
 }

@@ -74,6 +74,7 @@ template <class Visitor>
 void members(Visitor& visit, Level& level) {
   visit.choice("sides", level.sides, {"pre", "post", "both"});
   visit.choice("cycle", level.cycle, {"V", "W", "F", "K"});
+  visit.number("correction", level.correction, 0.0, 2.0);
   visit.method("smoother", level.smoother, true);
   visit.method("post smoother", level.post_smoother, false);
   visit.sublist("coarsening", level.coarsening);

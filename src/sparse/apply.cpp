@@ -47,7 +47,7 @@ PLINTHOS_INLINE Few<V, N> sum_of(const Group& group, Few<V, N> x) {
   return x;
 }
 
-/// The vectors have K items of type X for each unknown. A group takes one of them, for one block
+/// The vectors have `items` of type X for each unknown. A group takes one of them, for one block
 /// row.
 template <class S, class V, class X, int H, int W, int K, bool AddsRemainders>
 struct PartProduct {
@@ -57,9 +57,11 @@ struct PartProduct {
 
   Extent<H> height;
   Extent<W> width;
+  Extent<K> items;
   Layout layout;
   const Index* __restrict__ columns;
   const Index* __restrict__ first_columns;
+  const Anchors* __restrict__ anchors;
   Index leap;
   const S* __restrict__ values;
   const Half* __restrict__ remainders;
@@ -92,12 +94,13 @@ struct PartProduct {
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u)
-        sum += widen(value[u], remainder[u]) * (column[u] >= 0 ? in[Size{column[u]} * K] : X{});
+        sum += widen(value[u], remainder[u]) * (column[u] >= 0 ? in[Size{column[u]} * items] : X{});
     }
   }
 
+  template <class StepOf>
   PLINTHOS_INLINE void add_stepped(const LaneEntries& mine, const X* __restrict__ in, Index column,
-                                   X& sum) const {
+                                   const StepOf& step_of, X& sum) const {
     constexpr int batch = is_gpu ? 8 : 1;
     const auto* entries = reinterpret_cast<const SteppedEntry*>(values);
     for (Index first = mine.begin; first < mine.end; first += batch * Layout::slice_lanes) {
@@ -111,8 +114,8 @@ struct PartProduct {
       }
       PLINTHOS_UNROLL
       for (int u = 0; u < batch; ++u) {
-        column += entry[u].step(leap);
-        sum += widen(entry[u].value, remainder[u]) * in[Size{column} * K];
+        column += step_of(entry[u]);
+        sum += widen(entry[u].value, remainder[u]) * in[Size{column} * items];
       }
     }
   }
@@ -123,12 +126,12 @@ struct PartProduct {
     Index next = mine.begin < mine.end ? columns[mine.begin] : -1;
     // Padding comes last, and reading one column ahead lets the block's loads start with x's.
     for (Index k = mine.begin; next >= 0; k += mine.step) {
-      const X* node = in + Size{next} * (width * K);
+      const X* node = in + Size{next} * (width * items);
       next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
       const Size block = mine.first_value(k, height * width) + top * width * Spacing;
       PLINTHOS_UNROLL
       for (int c = 0; c < width; ++c) {
-        const X factor = node[c * K];
+        const X factor = node[c * items];
         PLINTHOS_UNROLL
         for (int r = 0; r < strip; ++r) {
           const Size place = block + (r * width + c) * Spacing;
@@ -158,23 +161,32 @@ struct PartProduct {
   }
 
   PLINTHOS_INLINE void operator()(Index item, Group group) const {
-    const Index row = item / K;
-    const X* in = x + item % K;
+    const Index row = item / items;
+    const X* in = x + item % items;
     const LaneEntries mine = layout.entries(row, group.lane, group.size);
     for (int top = 0; top < height; top += strip) {
-      const Size first = (Size{layout.matrix_row(row)} * height + top) * K + item % K;
+      const Size first = (Size{layout.matrix_row(row)} * height + top) * items + item % items;
       X rest[strip] = {};
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         if (group.lane > 0 || top + r >= height) continue;
         if (update.u != nullptr)
-          rest[r] = update.u_weight * reinterpret_cast<const X*>(update.u)[first + r * K];
+          rest[r] = update.u_weight * reinterpret_cast<const X*>(update.u)[first + r * items];
         if (update.v != nullptr)
-          rest[r] += update.v_weight * reinterpret_cast<const X*>(update.v)[first + r * K];
+          rest[r] += update.v_weight * reinterpret_cast<const X*>(update.v)[first + r * items];
       }
       X sums[strip] = {};
-      if (std::is_same_v<S, Half> && H * W == 1 && first_columns != nullptr) {
-        add_stepped(mine, in, first_columns[Size{row} * group.size + group.lane], sums[0]);
+      constexpr bool may_step = std::is_same_v<S, Half> && H * W == 1;
+      const Size lane = Size{row} * group.size + group.lane;
+      if (may_step && first_columns != nullptr) {
+        add_stepped(
+            mine, in, first_columns[lane], [&](SteppedEntry entry) { return entry.step(leap); },
+            sums[0]);
+      } else if (may_step && anchors != nullptr) {
+        const Anchors own = anchors[lane];
+        add_stepped(
+            mine, in, own.first_column, [&](SteppedEntry entry) { return own.step(entry); },
+            sums[0]);
       } else if (H * W == 1) {
         add_scalars(mine, in, sums[0]);
       } else if (layout.is_sliced) {
@@ -185,7 +197,7 @@ struct PartProduct {
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         rest[r] += update.gain * sum_of(group, sums[r]);
-        if (group.lane == 0 && top + r < height) y[first + r * K] = rest[r];
+        if (group.lane == 0 && top + r < height) y[first + r * items] = rest[r];
       }
     }
   }
@@ -193,13 +205,15 @@ struct PartProduct {
 
 template <class S, class X, int K, bool AddsRemainders = false, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
-         V* y, const TypedUpdate<V>& update) {
+         V* y, const TypedUpdate<V>& update, Extent<K> items = {K}) {
   const auto* values = reinterpret_cast<const S*>(part.values.data());
   const PartProduct<S, V, X, H, W, K, AddsRemainders> product{height,
                                                               width,
+                                                              items,
                                                               part.layout(),
                                                               part.columns.data(),
                                                               part.first_columns.data(),
+                                                              part.anchors.data(),
                                                               part.leap,
                                                               values,
                                                               part.remainders.data(),
@@ -214,7 +228,7 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
                       [=, rows = part.row_count](Index slice) { product.run_slice(slice, rows); });
     }
   }
-  for_each_lane(exec, "product", part.row_count * K, part.lanes, product);
+  for_each_lane(exec, "product", part.row_count * items, part.lanes, product);
 }
 
 template <class V>
@@ -234,7 +248,7 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
       with_shape(
           [&](auto height, auto width) {
             if (columns == 1) return run<S, V, 1>(exec, part, height, width, x, y, update);
-            run<S, Few<V, 4>, batch_columns / 4>(exec, part, height, width, x, y, update);
+            run<S, Few<V, 4>, 0>(exec, part, height, width, x, y, update, {columns / 4});
           },
           BlockShapes{}, A.height, A.width);
     } else {

@@ -20,10 +20,7 @@ PLINTHOS_INLINE void invert(const Lanes& team, int n, double* a, double* inverse
   const int first_row = team.lane / across;
   const int first_column = team.lane % across;
   const int down = team.size / across;
-  const struct {
-    int lane;
-    int size;
-  } row_lanes{first_column, across};
+  const Stride row_lanes{first_column, across};
 
   for (int k = team.lane; k < 2 * n; k += team.size) pairs[k] = -1;
   Candidate pivot;

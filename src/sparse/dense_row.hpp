@@ -12,8 +12,6 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <bool HasSums>
 class DenseRow {
  public:
-  static constexpr int least_lanes = 1;
-
   static Size bytes(int /*log_slots*/, Index columns) {
     return (HasSums ? 16 : 8) * (Size{columns} + 1);
   }

@@ -129,35 +129,63 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
       });
 }
 
-/// The least leap that covers the longest step in a sample of the rows, with room to spare.
-Index choose_leap(const Exec& exec, const Csr& A, Selection selection, int lanes) {
-  if (A.column_count <= UINT16_MAX || A.rows == 0) return 0;
-  const auto longest = reduce_to_host<Largest, 1>(
-      exec, "sample steps", 1024,
+/// How a part's steps are coded.
+struct StepCode {
+  Index leap = 0;
+  bool has_anchors = false;
+};
+
+/// One that suits a sample of the rows with room to spare, if any does.
+std::optional<StepCode> choose_code(const Exec& exec, const Csr& A, Selection selection,
+                                    int lanes) {
+  constexpr Index half_range = SteppedEntry::half_range;
+  constexpr Index samples = 1024;
+  constexpr Index most_entries = 256;
+  constexpr double least_anchored_length = 12;  // a shorter lane would save no bytes
+  if (A.column_count <= UINT16_MAX || A.rows == 0) return StepCode{};
+  enum Extreme { longest, nearness, jumps, extremes };  // the second is of the shortest long step
+  const auto found = reduce_to_host<Largest, extremes>(
+      exec, "sample steps", samples * lanes,
       [=, column = A.columns.data(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
-        const auto i = static_cast<Index>(scramble(t) % rows);
-        Index most = 0;
+        const auto i = static_cast<Index>(scramble(t / lanes) % rows);
+        const Index begin = selection.begins[i];
+
+        Values<extremes> mine{};
         walk<8>(
-            Alone{}, selection.begins[i] + lanes, selection.begins[i] + selection.length(i),
+            Stride{static_cast<int>(t % lanes), lanes}, begin + lanes,
+            begin + smaller(selection.length(i), most_entries * lanes),
             [=](Index k) { return column[k] - column[k - lanes]; },
-            [&](Index /*k*/, Index step) { most = larger(most, step); });
-        return Values<1>{{static_cast<double>(most)}};
+            [&](Index /*k*/, Index step) {
+              if (step < half_range) return;
+              mine.at[longest] = larger<double>(mine.at[longest], step);
+              mine.at[nearness] = larger<double>(mine.at[nearness], largest_index - step);
+              mine.at[jumps] += step >= Anchors::first_code ? 1 : 0;
+            });
+        return mine;
       });
-  return larger(static_cast<Index>(longest.at[0]) - 7 * SteppedEntry::half_range / 4, 0);
+  const Index leap = larger(static_cast<Index>(found.at[longest]) - 7 * half_range / 4, 0);
+  if (largest_index - found.at[nearness] >= half_range + leap) return StepCode{leap};
+  if (found.at[jumps] > Anchors::most_jumps || A.mean_length() < least_anchored_length * lanes)
+    return {};
+  return StepCode{0, true};
 }
 
 /// Returns whether every step fits.
 bool fill_stepped(const Exec& exec, const Source& source, Selection selection, Index entries,
                   PackedPart& part) {
+  const std::optional<StepCode> code = choose_code(exec, source.A, selection, part.lanes);
+  if (!code) return false;
+  const Size lane_count = Size{part.row_count} * part.lanes;
   Array<char> stepped(exec, entries * Size{sizeof(SteppedEntry)});
-  Array<Index> first_columns = zeros<Index>(exec, Size{part.row_count} * part.lanes + 1);
-  const Index leap = choose_leap(exec, source.A, selection, part.lanes);
+  Array<Anchors> anchors = zeros<Anchors>(exec, code->has_anchors ? lane_count : 0);
+  // Each lane's first column or, with anchors, its count of jumps. Then a flag.
+  Array<Index> lane_words = zeros<Index>(exec, lane_count + 1);
+  Index* has_misfit = lane_words.data() + lane_count;
   const Rounding rounding = rounding_for(exec, source, entries, part);
-  Index* has_misfit = first_columns.data() + first_columns.size() - 1;
   for_each_place(
       exec, source.A, selection, part,
       [=, a = source.A.view(), left = source.left, right = source.right, lanes = part.lanes,
-       firsts = first_columns.data(),
+       leap = code->leap, anchor = anchors.data(), word = lane_words.data(),
        to = reinterpret_cast<SteppedEntry*>(
            stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
         if (from.entry < 0) return void(to[k] = {0, rounding.round<Half>(0, k)});
@@ -165,17 +193,26 @@ bool fill_stepped(const Exec& exec, const Source& source, Selection selection, I
         const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
         const double value = left == nullptr ? a.values[from.entry]
                                              : left[from.row] * a.values[from.entry] * right[j];
-        const SteppedEntry entry{
+        SteppedEntry entry{
             static_cast<std::uint16_t>(step < SteppedEntry::half_range ? step : step - leap),
             rounding.round<Half>(value, k)};
+        bool fits = entry.step(leap) == step;
+        if (anchor != nullptr && step >= Anchors::first_code) {
+          const Index jump = atomic_add(word + from.lane, 1);
+          fits = jump < Anchors::most_jumps;
+          if (fits) anchor[from.lane].jumps[jump] = step;
+          entry.code = static_cast<std::uint16_t>(Anchors::first_code + jump);
+        }
         to[k] = entry;
-        if (from.is_first) firsts[from.lane] = j;
-        if (entry.step(leap) != step) atomic_max(has_misfit, 1);
+        if (from.is_first)
+          (anchor != nullptr ? anchor[from.lane].first_column : word[from.lane]) = j;
+        if (!fits) atomic_max(has_misfit, 1);
       });
   if (source.A.column_count > UINT16_MAX && fetch(exec, has_misfit) != 0) return false;
-  part.leap = leap;
+  part.leap = code->leap;
   part.values = std::move(stepped);
-  part.first_columns = std::move(first_columns);
+  part.anchors = std::move(anchors);
+  if (!code->has_anchors) part.first_columns = std::move(lane_words);
   return true;
 }
 

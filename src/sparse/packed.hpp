@@ -58,6 +58,22 @@ struct alignas(4) SteppedEntry {
   constexpr Index step(Index leap) const { return code + code / half_range * leap; }
 };
 
+/// For a lane whose columns lie in a few distant clusters, as where the nodes on edges are numbered
+/// after the vertices. The highest codes then stand for its own jumps, and no code for a leap.
+struct alignas(16) Anchors {
+  static constexpr int most_jumps = 3;
+  static constexpr Index first_code = UINT16_MAX + 1 - most_jumps;
+  Index first_column;
+  Index jumps[most_jumps];
+
+  PLINTHOS_INLINE Index step(SteppedEntry entry) const {
+    Index length = entry.code;
+    PLINTHOS_UNROLL
+    for (int j = 0; j < most_jumps; ++j) length = entry.code == first_code + j ? jumps[j] : length;
+    return length;
+  }
+};
+
 /// fp16's precision. In this unit a remainder is as large as its value, and as far from underflow.
 constexpr float remainder_unit = 0x1p-11F;
 
@@ -72,8 +88,9 @@ struct PackedPart {
   Array<Index> columns;
   Array<char> values;
   /// Only for fp16 scalars in slices, where it saves a third of the bytes: each lane's first
-  /// column. Then there are no `columns`, and `values` holds SteppedEntries.
+  /// column, or else its anchors. Then there are no `columns`, and `values` holds SteppedEntries.
   Array<Index> first_columns{};
+  Array<Anchors> anchors{};
   Index leap = 0;
   /// Only from pack_accurately in fp16: for each value what rounding left, over remainder_unit.
   Array<Half> remainders{};
@@ -126,8 +143,8 @@ struct Update {
 
 /// Collective, for the solve phase. y may be x only if no row reads another that it writes. All
 /// vectors have entries of one type, at least as wide as the storage. They have one column, or else
-/// batch_columns or, for scalars, copy_columns (or fewer, in fp64), for which the halo must have
-/// room.
+/// a multiple of batch_columns or, for scalars, copy_columns (or fewer, in fp64), for which the
+/// halo must have room.
 void apply(const Exec& exec, const PackedMatrix& A, ConstVector x, Vector y, Update update = {},
            int columns = 1);
 

@@ -8,6 +8,7 @@
 #include "exec/primitives.hpp"
 #include "sparse/dense_row.hpp"
 #include "sparse/row_table.hpp"
+#include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -22,8 +23,9 @@ struct Attempt {
 };
 
 /// Returns whether any row overflowed, whose item of `row_lengths` is then −1.
-template <class Table, bool HasSums>
-bool run_with(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
+template <class Table, bool HasSums, int L>
+bool run_with(const Exec& exec, const Csr& A, const Csr& B, Extent<L> lanes, Attempt& attempt,
+              Index* row_lengths) {
   const int log_slots = attempt.log_slots;
   // One counter of the pool's free space would be a bottleneck, so it is cut into stripes.
   const Index stripes = is_gpu && attempt.count > 100000 ? 32 : 1;
@@ -43,22 +45,20 @@ bool run_with(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, In
   Array<Index> counters = zeros<Index>(exec, spacing * stripes + 1);
   Index* any_overflowed = counters.data() + spacing * stripes;
 
-  const Size bytes = Table::bytes(log_slots, B.column_count);
-  const int for_work =
-      HasSums ? lanes_for(B.mean_length(), 1) : lanes_for(attempt.count, A.mean_length(), 4);
-  const int for_room = lanes_for(static_cast<double>(bytes), HasSums ? 256 : 128);
-  const int lanes = std::min(1 << log_slots, std::max({Table::least_lanes, for_work, for_room}));
   Csr& pool = attempt.pool;
   for_each_lane(
-      exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes, bytes,
+      exec, HasSums ? "scalar product" : "product pattern", attempt.count, lanes,
+      Table::bytes(log_slots, B.column_count),
       [=, a = A.view(), b = B.view(), column_count = B.column_count, is_sorted = attempt.is_sorted,
        rows = attempt.rows.data(), used = counters.data(), begins = pool.offsets.data(),
        ends = pool.ends.data(), columns = pool.columns.data(),
-       values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group group, void* scratch) {
+       values = pool.values.data()] PLINTHOS_DEVICE(Index k, Group given, void* scratch) {
+        const Group group = L > 0 ? given.of_size<L>() : given;
         const Index row = rows != nullptr ? rows[k] : k;
         Table table(group, scratch, log_slots, column_count);
         const Index length = table.gather(a, b, row);
-        const auto stripe = static_cast<Index>(scramble(k / warp_size) & (stripes - 1));
+        const auto stripe = static_cast<Index>(
+            static_cast<unsigned>(k) / warp_size * 0x9e3779b1U >> 27U & (stripes - 1));
         const Index place = group.reserve(used + spacing * stripe, larger(length, 0));
         const bool fits = length >= 0 && place >= 0 && length <= stripe_size - place;
         const Index begin = fits ? stripe * stripe_size + place : 0;
@@ -73,14 +73,32 @@ bool run_with(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, In
   return fetch(exec, any_overflowed) != 0;
 }
 
+using CompiledLanes =
+    std::conditional_t<is_gpu, std::tuple<Shape<4>, Shape<8>, Shape<16>, Shape<32>>, std::tuple<>>;
+
 template <bool HasSums>
 bool run(const Exec& exec, const Csr& A, const Csr& B, Attempt& attempt, Index* row_lengths) {
   // Under stress the host takes the GPU's table, so that tests compare the two.
   if constexpr (!is_gpu) {
     if (!exec.stress().shuffle)
-      return run_with<DenseRow<HasSums>, HasSums>(exec, A, B, attempt, row_lengths);
+      return run_with<DenseRow<HasSums>, HasSums>(exec, A, B, Extent<1>{1}, attempt, row_lengths);
   }
-  return run_with<RowTable<HasSums>, HasSums>(exec, A, B, attempt, row_lengths);
+  using Table = RowTable<HasSums>;
+  const auto bytes = static_cast<double>(Table::bytes(attempt.log_slots, B.column_count));
+  // With sums a lane takes one entry of a row of B, and a row longer than the group takes two
+  // turns.
+  const double entries = B.mean_length() <= 4 ? 4 : 1.2 * B.mean_length();
+  const int for_work =
+      HasSums ? lanes_for(entries, 1) : lanes_for(attempt.count, A.mean_length(), 4);
+  const int lanes =
+      std::min(1 << attempt.log_slots, std::max(for_work, lanes_for(bytes, HasSums ? 256 : 128)));
+  bool overflowed = false;
+  with_shape(
+      [&](auto count) {
+        overflowed = run_with<Table, HasSums>(exec, A, B, count, attempt, row_lengths);
+      },
+      std::conditional_t<HasSums, CompiledLanes, std::tuple<>>{}, lanes);
+  return overflowed;
 }
 
 constexpr double pool_slack = 1.12;

@@ -9,8 +9,6 @@ namespace plinthos::PLINTHOS_BACKEND {
 template <bool HasSums>
 class RowTable {
  public:
-  static constexpr int least_lanes = is_gpu && HasSums ? 4 : 1;
-
   static constexpr Size bytes(int log_slots, Index /*columns*/) {
     return Size{HasSums ? 12 : 4} << log_slots;
   }
@@ -23,7 +21,10 @@ class RowTable {
 
   /// Returns the row's length, or −1 if the table overflowed.
   PLINTHOS_INLINE Index gather(const CsrView& a, const CsrView& b, Index row) {
-    for (Index s = group_.lane; s < slots(); s += group_.size) keys_[s] = vacant;
+    for (Index s = group_.lane; s < slots(); s += group_.size) {
+      keys_[s] = vacant;
+      if (HasSums) sums_[s] = 0;
+    }
     group_.sync();
     if (HasSums) {
       add_products(a, b, row);
@@ -66,27 +67,21 @@ class RowTable {
     return static_cast<Index>(static_cast<unsigned>(column) * 0x9e3779b1U >> (32 - log_slots_));
   }
 
-  struct Found {
-    Index slot;  ///< −1 if the column is `vacant`, or the table too full
-    bool is_new;
-  };
-
-  /// The whole warp probes in step: lanes that leave a loop with atomics at different times are
-  /// slow to meet again.
-  PLINTHOS_INLINE Found insert(Index column) {
+  /// The column's slot. Where the table is too full, the column becomes `vacant`. The whole warp
+  /// probes in step: lanes that leave a loop with atomics at different times are slow to meet
+  /// again.
+  PLINTHOS_INLINE Index insert(Index& column) {
     Index slot = home_of(column);
-    Index seen = column;
-    bool is_pending = column != vacant;
-    for (int probes_left = 8 * log_slots_;; slot = (slot + (is_pending ? 1 : 0)) & (slots() - 1)) {
-      if (is_pending) seen = group_.claim(keys_ + slot, vacant, column);
-      is_pending = seen != vacant && seen != column;
-      if (!group_.any_in_warp(is_pending)) break;
+    bool collides = group_.collides(keys_ + slot, vacant, column);
+    for (int probes_left = 8 * log_slots_; group_.any_in_warp(collides);) {
+      slot = (slot + (collides ? 1 : 0)) & (slots() - 1);
+      collides = group_.collides(keys_ + slot, vacant, column);
       if (--probes_left > 0) continue;
-      fits_ = fits_ && !is_pending;
-      column = is_pending ? vacant : column;
+      fits_ = fits_ && !collides;
+      column = collides ? vacant : column;
       break;
     }
-    return {column == vacant ? -1 : slot, seen == vacant};
+    return slot;
   }
 
   // A bitonic network in which every comparison puts the smaller key first, so any length will do.
@@ -111,19 +106,25 @@ class RowTable {
       const auto span = k < row_end && fits_ ? b.span(a.columns[k]) : Pair<Index, Index>{};
       Index next = span.first < span.second ? b.columns[span.first] : vacant;
       for (Index e = span.first + 1; group_.any_in_warp(next != vacant); ++e) {
-        const Index column = next;
+        Index column = next;
         next = e < span.second && fits_ ? b.columns[e] : vacant;
         insert(column);
       }
     }
   }
 
-  PLINTHOS_INLINE void add(Index column, double left, double right) {
-    const Found found = insert(column);
-    if (found.slot < 0) return;
-    double sum = found.is_new ? 0 : sums_[found.slot];
-    sum += left * right;
-    sums_[found.slot] = sum;
+  struct Entry {
+    Index column = vacant;
+    double value = 0;
+  };
+
+  static PLINTHOS_INLINE Entry entry_of(const CsrView& b, Index e, Index end) {
+    return e < end ? Entry{b.columns[e], b.values[e]} : Entry{};
+  }
+
+  PLINTHOS_INLINE void add(double factor, Entry entry) {
+    const Index slot = insert(entry.column);
+    if (entry.column != vacant) sums_[slot] += factor * entry.value;
   }
 
   /// The group takes A's entries in turn, and a lane each entry of that row of B. No two of those
@@ -134,41 +135,33 @@ class RowTable {
     for (Index first = a.begin(row); group_.any_in_warp(first < end); first += group_.size) {
       const Index k = first + group_.lane;
       const auto span = k < end && fits_ ? b.span(a.columns[k]) : Pair<Index, Index>{};
-      const double factor = k < end ? a.values[k] : 0;
+      const double own_factor = k < end ? a.values[k] : 0;
+      const auto entry_in_turn = [&](int turn, Index skipped) {
+        return entry_of(b, group_.from_lane(span.first, turn) + skipped + group_.lane,
+                        group_.from_lane(span.second, turn));
+      };
       const bool has_long_rows = group_.any_in_warp(span.second - span.first > group_.size);
       for (int turn = 0; turn < group_.size && group_.any_in_warp(first + turn < end);
            turn += batch) {
-        Pair<Index, Index> rest[batch];
-        Pair<Index, double> entries[batch];
+        Entry entries[batch];
+        PLINTHOS_UNROLL
+        for (int u = 0; u < batch; ++u) entries[u] = entry_in_turn(turn + u, 0);
         PLINTHOS_UNROLL
         for (int u = 0; u < batch; ++u) {
-          rest[u] = {group_.from_lane(span.first, turn + u) + group_.lane,
-                     group_.from_lane(span.second, turn + u)};
-          entries[u] = take_next(b, rest[u]);
-        }
-        PLINTHOS_UNROLL
-        for (int u = 0; u < batch; ++u) {
-          const double left = group_.from_lane(factor, turn + u);
-          do {
-            const Pair<Index, double> entry = entries[u];
-            entries[u].first = vacant;
-            if (has_long_rows) entries[u] = take_next(b, rest[u]);
-            add(entry.first, left, entry.second);
-          } while (has_long_rows && group_.any_in_warp(entries[u].first != vacant));
+          const double factor = group_.from_lane(own_factor, turn + u);
+          add(factor, entries[u]);
+          for (Index skipped = group_.size; has_long_rows; skipped += group_.size) {
+            const Entry entry = entry_in_turn(turn + u, skipped);
+            if (!group_.any_in_warp(entry.column != vacant)) break;
+            add(factor, entry);
+          }
           group_.sync();
         }
       }
     }
   }
 
-  /// This lane's next entry of a row of B, or a vacant one.
-  PLINTHOS_INLINE Pair<Index, double> take_next(const CsrView& b, Pair<Index, Index>& rest) const {
-    const Index e = rest.first;
-    rest.first += group_.size;
-    return e < rest.second ? pair_of(b.columns[e], b.values[e]) : pair_of(vacant, 0.0);
-  }
-
-  const Group& group_;
+  Group group_;
   int log_slots_;
   double* sums_;
   Index* keys_;

@@ -113,6 +113,16 @@ TEST(Elements, QuadraticSolids) {
   }
 }
 
+TEST(Elements, QuadraticDiffusionCoarsensToItsVertices) {
+  for (const Element element : {Element::p2, Element::q2}) {
+    const Assembly model = diffusion({element, {7, 6, 6}, jitter(6)});
+    System system = clamped(model);
+    if (element == Element::q2) model.add_coordinates(system);  // a pattern shows only edges
+    EXPECT_TRUE(is_solved_and_renewed(system, 13));
+    EXPECT_NE(solve(system).setup.method.find("linear elements"), std::string::npos);
+  }
+}
+
 TEST(Elements, ANearlyIncompressibleSolid) {
   EXPECT_TRUE(is_solved(solve(clamped(elasticity({Element::p2, {5, 5, 5}, jitter(5)}, 0.49))), 70));
 }

@@ -107,5 +107,29 @@ TEST(Properties, AnyMatrixGivesAnHonestOutcome) {
   }
 }
 
+TEST(Properties, FloatsReachWhatDoublesReachInAsFewIterations) {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 8; ++trial) {
+    const bool is_symmetric = trial % 2 == 0;
+    const double drift = is_symmetric ? 0 : 0.6;
+    const double unit = std::pow(10.0, static_cast<int>(random() % 61) - 30);
+    const int side = 40 + static_cast<int>(random() % 40);
+    Model model = laplacian({side, side}, Boundary::dirichlet, {1, std::pow(0.3, trial % 3)});
+    model.transform([&](const Model::Entry& entry) {
+      const GlobalIndex step = entry.column - entry.row;
+      return unit * (entry.value + (std::abs(step) == 1 ? drift * static_cast<double>(step) : 0));
+    });
+    const System system = model.share();
+    Options narrow;
+    narrow.krylov.tolerance = 1e-12;
+    Options wide = narrow;
+    wide.preconditioner.multigrid.precision = Precision::fp64;
+    const Outcome outcome = solve(system, narrow);
+    EXPECT_NE(outcome.setup.precision, "fp64") << trial;
+    EXPECT_TRUE(is_solved(outcome, solve(system, wide).report.iterations + 2)) << trial;
+    EXPECT_LE(outcome.residual, 1e-12) << trial;
+  }
+}
+
 }  // namespace
 }  // namespace plinthos::test

@@ -256,13 +256,17 @@ std::vector<bool> Assembly::on_side(int axis) const {
   return marks;
 }
 
-System Assembly::with_coordinates(const std::vector<double>& b) const {
-  System system = share(b);
-  if (node_size != 3) return system;
-  const Size nodes = system.matrix.rows() / 3;
+void Assembly::add_coordinates(System& system) const {
+  const Size nodes = system.matrix.rows() / node_size;
+  const GlobalIndex first = system.matrix.first_row / node_size;
   system.coordinates = {nodes, 3, HostArray<double>(3 * nodes)};
   for (Size k = 0; k < 3 * nodes; ++k)
-    system.coordinates.values[k] = points[system.matrix.first_row / 3 + k % nodes][k / nodes];
+    system.coordinates.values[k] = points[first + k % nodes][k / nodes];
+}
+
+System Assembly::with_coordinates(const std::vector<double>& b) const {
+  System system = share(b);
+  if (node_size == 3) add_coordinates(system);
   return system;
 }
 

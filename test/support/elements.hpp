@@ -27,6 +27,8 @@ struct Assembly : Model {
   /// Whether each unknown's node lies on the side of the unit cube where that coordinate is 0.
   std::vector<bool> on_side(int axis) const;
 
+  void add_coordinates(System& system) const;
+
   /// This rank's share, with coordinates if a node has three unknowns.
   System with_coordinates(const std::vector<double>& b) const;
 };
