@@ -15,6 +15,16 @@ namespace {
 /// A level that keeps more than this share of the unknowns costs more than it gains.
 constexpr double most_kept = 0.9;
 
+/// Each near-nullspace vector is an unknown of every aggregate. If the coarse nodes' blocks would
+/// hold over twice the values of the fine ones, only so many are kept that they hold no more.
+int affordable_node_size(int wanted, const Matrix& A, const Aggregates& aggregates) {
+  const double nodes_each =
+      ratio(static_cast<double>(A.partition.total()), static_cast<double>(aggregates.total()));
+  const double even = A.height * std::sqrt(nodes_each);
+  if (square<double>(wanted) <= 2 * square(even) || aggregates.total() == 0) return wanted;
+  return larger(A.height, static_cast<int>(even));
+}
+
 /// The graph that is aggregated.
 struct Nodes {
   Matrix pattern;  ///< with the norms of the blocks as values, if the strength is two-way
@@ -64,11 +74,17 @@ class Aggregation : public GalerkinCoarsener {
     const Nodes nodes = weigh_nodes(fine);
     aggregates_ = aggregates_ ? extend_aggregates(exec_, *aggregates_, *nodes.pattern.halo)
                               : aggregate_nodes(exec_, nodes, method_);
-    const auto unknowns = static_cast<double>(aggregates_->total() * coarse_node_size(fine));
+    const int wanted = coarse_node_size(fine);
+    const int node_size =
+        wanted == fine.modes.count ? affordable_node_size(wanted, fine.A, *aggregates_) : wanted;
+    const auto unknowns = static_cast<double>(aggregates_->total() * node_size);
     if (unknowns == 0 || unknowns > most_kept * static_cast<double>(fine.A.global_unknowns()))
       return {};
     const Phase phase(exec_, "transfers");
-    Prolongator prolongator = interpolate(fine, smoother, nodes);
+    std::optional<Problem> fewer_modes;
+    if (node_size < wanted)
+      fewer_modes.emplace(fine.borrow()).modes = first_modes(exec_, fine.modes, node_size);
+    Prolongator prolongator = interpolate(fewer_modes ? *fewer_modes : fine, smoother, nodes);
     // A fixed unknown is in an aggregate only for the sake of its node's free ones.
     if (fine.A.height > 1) clear_rows(exec_, fine.fixed_rows, prolongator.P);
     return prolongator;

@@ -117,6 +117,15 @@ Modes rigid_body_modes(const Exec& exec, const Matrix& A, const Points& points) 
   return modes;
 }
 
+Modes first_modes(const Exec& exec, const Modes& modes, int count) {
+  Modes first{count, Array<double>(exec, modes.values.size() / modes.count * count)};
+  for_each(
+      exec, "first modes", first.values.size(),
+      [=, all = modes.count, from = modes.values.data(), to = first.values.data()] PLINTHOS_DEVICE(
+          Size k) { to[k] = from[k / count * all + k % count]; });
+  return first;
+}
+
 Tentative fit_near_nullspace(const Exec& exec, const Matrix& A, const Aggregates& aggregates,
                              const Modes& modes) {
   const int size = A.height;

@@ -37,6 +37,9 @@ Points import_points(const Exec& exec, const Matrix& A, const ColumnsInput& coor
 /// or three displacements and three rotations. For other nodes, the identity.
 Modes rigid_body_modes(const Exec& exec, const Matrix& A, const Points& points);
 
+/// A copy of the first `count` of them.
+Modes first_modes(const Exec& exec, const Modes& modes, int count);
+
 struct Tentative {
   Matrix T;
   Modes coarse_modes;

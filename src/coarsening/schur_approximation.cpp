@@ -3,6 +3,7 @@
 #include "coarsening/reference_diagonal.hpp"
 #include "coarsening/smoothed_prolongator.hpp"
 #include "sparse/block_diagonal.hpp"
+#include "sparse/examine.hpp"
 #include "sparse/filter.hpp"
 #include "sparse/product.hpp"
 #include "sparse/regroup.hpp"
@@ -10,19 +11,25 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-/// SchurApproximation::diagonal, from the entries of each row that lie in its own field.
-Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind,
-                             const double* reference) {
+/// SchurApproximation::diagonal, from the entries of each row that lie in its own field. A hub of
+/// the whole matrix is stiffened by all the constraints that it is in.
+Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Matrix& whole,
+                             const Kind* kind, const double* reference) {
   Array<double> diagonal(exec, A.rows);
   for_each(exec, "field diagonal", A.rows,
-           [=, a = A.view(), to = diagonal.data()] PLINTHOS_DEVICE(Index i) {
+           [=, a = A.view(), w = whole.view(), hub = hub_length(whole),
+            to = diagonal.data()] PLINTHOS_DEVICE(Index i) {
              double sum = 0;
              double own = 0;
+             Index own_field = 0;
              for (Index k = a.begin(i); k < a.end(i); ++k) {
                const Index j = a.columns[k];
                if (kind[i] == kind[j]) sum += fabs(a.values[k]);
+               if (kind[i] == kind[j]) ++own_field;
                if (j == i) own = a.values[k];
              }
+             if (kind[i] == Kind::free && w.length(i) > hub)
+               sum *= ratio<double>(w.length(i), own_field);
              to[i] = sum <= negligible * reference[i]
                          ? 0
                          : copysign(kind[i] == Kind::fixed ? sum : sum / l1_overweight, own);
@@ -31,10 +38,13 @@ Array<double> field_diagonal(const Exec& exec, const Matrix& A, const Kind* kind
 }
 
 Matrix upper_factor(const Exec& exec, const Matrix& A, const Kind* kind, const double* reference) {
-  const Array<double> diagonal = field_diagonal(exec, A, kind, reference);
-  Matrix upper =
-      filter(exec, A, [=, column = A.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
-        return column[k] == i || (kind[i] == Kind::free && kind[column[k]] == Kind::constraint);
+  const Array<double> diagonal = field_diagonal(exec, A, A, kind, reference);
+  // S goes without a hub's dense term of rank one, which the Krylov method makes up for.
+  Matrix upper = filter(
+      exec, A, [=, a = A.view(), hub = hub_length(A)] PLINTHOS_DEVICE(Index i, Index k) -> bool {
+        const Index j = a.columns[k];
+        return j == i ||
+               (kind[i] == Kind::free && kind[j] == Kind::constraint && a.length(i) <= hub);
       });
   for_each(
       exec, "upper factor", A.rows,
@@ -59,7 +69,7 @@ SchurApproximation approximate_schur(const Exec& exec, const Matrix& A, const Fi
       exec, lower, [=, column = lower.columns.data()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
         return kind[i] == kind[column[k]];
       });
-  schur.diagonal = field_diagonal(exec, schur.fields, kind, reference.data());
+  schur.diagonal = field_diagonal(exec, schur.fields, A, kind, reference.data());
   return schur;
 }
 

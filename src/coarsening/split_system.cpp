@@ -134,6 +134,7 @@ std::unique_ptr<SplitSystem> split_into_fields(const Exec& exec, const Problem& 
   auto split = std::make_unique<SplitSystem>(
       SplitSystem{last ? std::move(last) : find_layout(exec, A, fields->kinds, given)});
   const FreeField& free = split->layout->free;
+  split->has_hubs = facts.has_hubs;
   split->G = submatrix(exec, A, split->free, split->constraints);
   split->B = submatrix(exec, A, split->constraints, split->free);
   split->C = submatrix(exec, A, split->constraints, split->constraints);

@@ -30,6 +30,7 @@ struct SplitSystem {
   Matrix C = {};
   Array<double> diagonal = {};           ///< D, F's own; zero for a fixed unknown
   Array<double> coupling_diagonal = {};  ///< s, that of B·D⁻¹·G
+  bool has_hubs = false;                 ///< so that a row of G may be one; see hub_length
   int schur_sign = -1;                   ///< that of most of the diagonal of C − B·D⁻¹·G
   std::optional<Matrix> given_schur = {};
 };

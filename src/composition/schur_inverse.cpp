@@ -1,5 +1,7 @@
 #include "composition/schur_inverse.hpp"
 
+#include "sparse/examine.hpp"
+#include "sparse/filter.hpp"
 #include "sparse/product.hpp"
 #include "sparse/sum.hpp"
 #include "sparse/vectors.hpp"
@@ -11,6 +13,15 @@ Problem schur_problem(const Exec& exec, const SplitSystem& split, Matrix S) {
   Problem problem = Problem::of(exec, std::move(S));
   problem.sign = split.schur_sign;
   return problem;
+}
+
+/// A hub's term in the Schur complement is dense but of rank one, so the Krylov method makes up for
+/// it.
+Matrix without_hubs(const Exec& exec, const Matrix& Y) {
+  return filter(exec, Y,
+                [y = Y.view(), hub = hub_length(Y)] PLINTHOS_DEVICE(Index i, Index /*k*/) -> bool {
+                  return y.length(i) <= hub;
+                });
 }
 
 }  // namespace
@@ -29,7 +40,7 @@ Matrix divided_gradient(const Exec& exec, const SplitSystem& split, const Array<
 }
 
 Matrix schur_through(const Exec& exec, const SplitSystem& split, const Matrix& Y) {
-  Matrix product = multiply(exec, split.B, Y);
+  Matrix product = multiply(exec, split.B, split.has_hubs ? without_hubs(exec, Y) : Y.borrow());
   if (split.C.comm().any(split.C.entries() > 0)) return add(exec, -1, product, 1, split.C);
   combine(exec, product.values.size(), product.values.data(), -1, product.values.data());
   return product;

@@ -4,6 +4,7 @@
 
 #include "direct/sparse_lu.hpp"
 #include "exec/free_memory.hpp"
+#include "method/properties.hpp"
 #include "sparse/regroup.hpp"
 #include "sparse/subset.hpp"
 #include "sparse/transpose.hpp"
@@ -75,7 +76,7 @@ class DirectSolver : public Preconditioner {
         whole_(exec, unknowns_.size()),
         on_host_(unknowns_.size()) {
     if (gathered.analysis) lu_.emplace(std::move(*gathered.analysis), method.least_pivot);
-    traits_.name = "sparse LU";
+    traits_.name = name_of(Method{method});
     traits_.levels = {summarize(A)};
   }
 

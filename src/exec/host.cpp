@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "exec/error.hpp"
+#include "exec/free_memory.hpp"
 #include "exec/kernels.hpp"
 #include "exec/primitives.hpp"
 #include "exec/stopwatch.hpp"
@@ -32,6 +33,9 @@ void* Exec::try_allocate(Size bytes) const {
   // Setup is mostly first writes to fresh memory, and huge pages spare it nearly all page faults.
   constexpr Size huge_page = Size{2} << 20;
   if (bytes < huge_page) return std::malloc(bytes);
+  // Linux would grant more than it has, and kill the process at the first use.
+  constexpr Size worth_asking = Size{256} << 20;
+  if (bytes >= worth_asking && bytes > free_host_bytes()) return nullptr;
   const Size rounded = divide_up(bytes, huge_page) * huge_page;
   void* memory = std::aligned_alloc(huge_page, rounded);
   if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);

@@ -17,7 +17,8 @@ Monitor::Monitor(const KrylovOptions& options, Criterion criterion, const Residu
   if (progress_) progress_(0, history_.front());
 }
 
-void Monitor::start_method(StagnationTest stagnation) {
+void Monitor::start_method(StagnationTest stagnation, Judge judge) {
+  judge_ = std::move(judge);
   stagnation_ = stagnation;
   best_.clear();
 }
@@ -38,6 +39,11 @@ std::optional<Status> Monitor::record(double share, const double* r, std::option
   if (residual <= target_) return Status::converged;
   if (is_out_of_iterations()) return Status::iteration_limit;
   if (!options_.detects_stalls) return {};
+  const int left = options_.max_iterations - iterations();
+  const auto goes_on = [&](std::optional<double> rate) {
+    return judge_({rate, digits_between(residual, options_.tolerance), left});
+  };
+  if (judge_ && left == last_resort_iterations && !goes_on({})) return Status::stagnation;
   // That may rise before it falls, so gains count from the peak of the first window.
   const double measure = error ? run_start_ * *error : residual;
   const int done = static_cast<int>(best_.size());
@@ -48,9 +54,12 @@ std::optional<Status> Monitor::record(double share, const double* r, std::option
     return {};
   }
   best_.push_back(std::min(best_.back(), measure));
-  if (done % window == 0 && best_.back() * stagnation_.least_gain > best_[done - window])
-    return Status::stagnation;
-  return {};
+  if (done % window != 0 || best_.back() * stagnation_.least_gain <= best_[done - window])
+    return {};
+  // The first digits come easily, so the later half of the window is the better guide.
+  const int half = (window + 1) / 2;
+  if (judge_ && goes_on(digits_between(best_[done - half], best_.back()) / half)) return {};
+  return Status::stagnation;
 }
 
 }  // namespace plinthos

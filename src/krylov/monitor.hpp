@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "krylov/criterion.hpp"
+#include "krylov/headway.hpp"
 
 namespace plinthos {
 
@@ -15,6 +16,8 @@ class Monitor {
   using Progress = std::function<void(int iteration, double residual)>;
   /// The measures of the run's normalised residual r, given its Euclidean norm.
   using Estimate = std::function<Residual(const double* r, double share)>;
+  /// Whether a slow method should go on all the same.
+  using Judge = std::function<bool(const Headway&)>;
 
   /// A "residual" here is the criterion's one number for an iterate.
   Monitor(const KrylovOptions& options, Criterion criterion, const Residual& initial,
@@ -34,7 +37,7 @@ class Monitor {
   double distance() const { return history_.back() / target_; }
 
   /// A new method takes over.
-  void start_method(StagnationTest stagnation);
+  void start_method(StagnationTest stagnation, Judge judge = {});
   /// A run starts from a residual vector of this Euclidean norm, and may stop at `target`.
   void start_run(double euclidean_norm, double target);
   /// Counts an iteration that left r, with norm `share`, of the run's normalised first residual.
@@ -52,6 +55,7 @@ class Monitor {
   std::vector<double> history_;
   std::vector<Norms> norms_;
   StagnationTest stagnation_;
+  Judge judge_;
   std::vector<double> best_;  ///< the least so far, after each iteration of this method
   double run_start_ = 1;
   double target_ = 0;

@@ -5,6 +5,7 @@
 
 #include "comm/sums.hpp"
 #include "exec/error.hpp"
+#include "krylov/consistency.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -71,6 +72,8 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
   if (uses_guess && is_relative) references.floor = meter_.floor(b, x_.data(), trial_.data());
 
   const auto estimate = [this](const double* r, double share) {
+    const double fixed = square(unreachable_share_);
+    if (fixed > 0) share = std::sqrt(fixed + (1 - fixed) * square(share));
     return meter_.estimate(reading_, r, share);
   };
   monitor_.emplace(options, Criterion(options, references), reading_.residual, estimate,
@@ -191,9 +194,30 @@ void Refinement::run_together(const std::vector<Refinement*>& all, const LinearS
   }
 }
 
-Status Refinement::run(Iteration& method, StagnationTest stagnation) {
-  system_.comm.checkpoint();
+void Refinement::run_to_least_residual(Iteration& method, StagnationTest stagnation) {
+  constexpr double near_enough = 1.001;
+  const Exec& exec = system_.exec;
+  combine(exec, system_.size, r_.data(), ratio(1.0, reading_.euclidean), r_.data());
+  unreachable_share_ = remove_unreachable(system_, r_.data());
+  if (near_enough * unreachable_share_ >= 1 || monitor_->is_out_of_iterations()) return recover();
+  const double reachable_share = std::sqrt(1 - square(unreachable_share_));
+  combine(exec, system_.size, r_.data(), 1 / reachable_share, r_.data());
   monitor_->start_method(stagnation);
+  monitor_->start_run(reading_.euclidean, near_enough * unreachable_share_ * residual());
+  method.run(r_.data(), trial_.data(), *monitor_);
+  combine(exec, system_.size, trial_.data(), reachable_share, trial_.data());
+  try_correction(false);
+}
+
+bool Refinement::is_at_rounding_floor() const {
+  // Where there is no solution, x grows until rounding errors hide even a large residual.
+  constexpr double small_share = 1e-3;
+  return is_at_rounding_level_ && residual() < small_share * monitor_->history().front();
+}
+
+Status Refinement::run(Iteration& method, StagnationTest stagnation, Monitor::Judge judge) {
+  system_.comm.checkpoint();
+  monitor_->start_method(stagnation, std::move(judge));
   is_at_rounding_level_ = false;
   for (int false_claims = 0; !has_converged();) {
     if (monitor_->is_out_of_iterations()) return Status::iteration_limit;

@@ -18,15 +18,23 @@ class Refinement {
   Refinement& operator=(const Refinement&) = delete;
 
   /// Collective: runs the method until the solve has converged, or it can do no more.
-  Status run(Iteration& method, StagnationTest stagnation);
+  Status run(Iteration& method, StagnationTest stagnation, Monitor::Judge judge);
+
+  /// Collective, for a system without a solution (see consistency.hpp): one run towards its least
+  /// residual.
+  void run_to_least_residual(Iteration& method, StagnationTest stagnation);
+
+  /// Collective: after a run that has thrown, goes back to the best x.
+  void recover() { reading_ = recompute(x_.data()); }
 
   /// Collective: one run of CG for all of them at once, on the system of their interleaved columns.
   static void run_together(const std::vector<Refinement*>& all, const LinearSystem& batch,
                            StagnationTest stagnation);
 
   bool has_converged() const { return residual() <= options_.tolerance; }
-  /// Whether the last run ended because rounding errors in b − Ax hide any further gain.
-  bool is_at_rounding_level() const { return is_at_rounding_level_; }
+  /// Whether the last run ended at a small residual, where rounding errors in b − Ax hide any
+  /// further gain.
+  bool is_at_rounding_floor() const;
   /// The worst of the measures that must meet the tolerance.
   double residual() const { return monitor_->criterion().weigh(reading_.residual); }
 
@@ -66,6 +74,7 @@ class Refinement {
   Array<double> r_;
   ResidualMeter::Reading reading_;  ///< of x_
   bool is_at_rounding_level_ = false;
+  double unreachable_share_ = 0;  ///< of the residual that the current run began with
   std::optional<Monitor> monitor_;
 };
 

@@ -232,4 +232,17 @@ std::string name_of(const FieldSplit& method) {
   return method.schur == SchurForm::augmented ? "augmented Lagrangian" : "field split";
 }
 
+std::string name_of(const Method& method) {
+  using Name = std::string;
+  const Overloaded of_kind{[](const Identity&) -> Name { return "no preconditioner"; },
+                           [](const Patches&) -> Name { return "Schwarz"; },
+                           [](const Direct&) -> Name { return "dense inverse"; },
+                           [](const SparseDirect&) -> Name { return "sparse LU"; },
+                           [](const AuxiliarySpace&) -> Name { return "auxiliary space"; },
+                           [](const Composite& part) { return name_of(part.parts.front()); },
+                           [](const Subspace& part) { return name_of(*part.inner); },
+                           [](const auto& part) { return name_of(part); }};
+  return std::visit(of_kind, method.kind);
+}
+
 }  // namespace plinthos

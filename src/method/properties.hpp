@@ -49,5 +49,6 @@ Method as_fixed_operator(Method method, bool replaces_k_cycles);
 std::string name_of(const Relaxation& method);
 std::string name_of(const Multigrid& method);
 std::string name_of(const FieldSplit& method);
+std::string name_of(const Method& method);
 
 }  // namespace plinthos

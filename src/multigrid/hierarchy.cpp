@@ -1,5 +1,6 @@
 #include "multigrid/hierarchy.hpp"
 
+#include "multigrid/fill.hpp"
 #include "smoothers/relaxation.hpp"
 #include "smoothers/scaling.hpp"
 
@@ -16,6 +17,18 @@ bool takes_any_size(const OptionalMethod& coarsest) {
   return coarsest && std::holds_alternative<SparseDirect>((*coarsest).kind);
 }
 
+/// Adds a coarsener, and runs it.
+std::optional<Coarsened> coarsen_anew(const Exec& exec, const Coarsening& planned,
+                                      const SetupLevel& level, FillGuard& fill,
+                                      Coarseners& coarseners) {
+  for (;; coarseners.pop_back()) {
+    const Coarsening method = fill.allowed(planned);
+    std::optional<Coarsened> next = coarseners.emplace_back(make_coarsener(exec, method))
+                                        ->coarsen(*level.problem, level.scaling, Reuse::none);
+    if (!next || fill.admits(method, next->coarse.A)) return next;
+  }
+}
+
 }  // namespace
 
 const Relaxation* scaling_relaxation(const Level& level) {
@@ -27,6 +40,7 @@ const Relaxation* scaling_relaxation(const Level& level) {
 Hierarchy build_hierarchy(const Exec& exec, const Multigrid& method, const Problem& finest,
                           Coarseners& coarseners, Reuse reuse) {
   Hierarchy hierarchy;
+  FillGuard fill(exec, finest.A);
   auto problem = std::make_shared<Problem>(finest.borrow());
   for (int number = 0;; ++number) {
     const Phase phase(exec, "level", number);
@@ -40,12 +54,17 @@ Hierarchy build_hierarchy(const Exec& exec, const Multigrid& method, const Probl
     level.scaling = scale(exec, *problem, is_coarsest ? nullptr : scaling_relaxation(plan));
 
     const bool may_go_on = is_given || (!is_small && number + 1 < method.max_levels);
-    if (reuse == Reuse::none && may_go_on)
-      coarseners.push_back(make_coarsener(exec, plan.coarsening));
-    if (number == static_cast<int>(coarseners.size())) return hierarchy;
-    std::optional<Coarsened> next = coarseners[number]->coarsen(*problem, level.scaling, reuse);
+    std::optional<Coarsened> next;
+    if (reuse == Reuse::none && may_go_on) {
+      next = coarsen_anew(exec, plan.coarsening, level, fill, coarseners);
+    } else if (number < static_cast<int>(coarseners.size())) {
+      next = coarseners[number]->coarsen(*problem, level.scaling, reuse);
+      if (next) fill.add(next->coarse.A);
+    }
     if (!next) {
       coarseners.resize(number);
+      hierarchy.summaries = fill.levels();
+      hierarchy.depends_on_values = fill.has_dropped_zeros();
       return hierarchy;
     }
     level.P = std::move(next->P);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "coarsening/coarsener.hpp"
+#include "sparse/level_summary.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -20,6 +21,8 @@ struct Hierarchy {
   /// Whether the last level is for the method's coarsest solver. If not, it is only smoothed.
   bool is_finest_accurate = false;  ///< whether it is to be packed so; see pack_accurately
   bool reaches_coarsest = false;
+  std::vector<LevelSummary> summaries;
+  bool depends_on_values = false;  ///< in its patterns, so that its coarseners cannot be used again
 };
 
 /// One for each level but the last.

@@ -50,7 +50,8 @@ class MultigridPreconditioner : public Preconditioner {
 
   bool update(const Problem& problem, Reuse reuse) override {
     const auto can_reuse = [](const auto& coarsener) { return coarsener->can_reuse(); };
-    if (!std::all_of(coarseners_.begin(), coarseners_.end(), can_reuse)) return false;
+    if (depends_on_values_ || !std::all_of(coarseners_.begin(), coarseners_.end(), can_reuse))
+      return false;
     cycle_.reset();
     batch_cycle_.reset();
     levels_ = {};
@@ -82,22 +83,21 @@ class MultigridPreconditioner : public Preconditioner {
     if (dense) conditioning.condition = Largest::combine(conditioning.condition, dense->norm());
     const bool is_direct = dense && hierarchy.levels.size() == 1;
     const Storage storage = is_direct ? Storage::fp64 : choose_storage(method_, conditioning);
-    std::vector<LevelSummary> summaries;
-    for (const SetupLevel& level : hierarchy.levels)
-      summaries.push_back(summarize(level.problem->A));
+    depends_on_values_ = hierarchy.depends_on_values;
 
     // Wider storage leaves no room, within five times the matrix, for patterns that only a setup
     // for new values would use. After the first such setup, more are likely.
     if (storage != Storage::fp16 && reuse == Reuse::none) {
       for (const auto& coarsener : coarseners_) coarsener->save_memory();
     }
+    // Sparse factors give no estimate of the coarsest level's condition.
+    const bool may_use_floats = suits_floats(conditioning) && !needs_host({method_});
     has_narrow_form_ = problem.is_outermost && storage != Storage::fp64 &&
-                       !method_.has_double_vectors && suits_floats(conditioning);
+                       !method_.has_double_vectors && may_use_floats;
     hierarchy.is_finest_accurate = has_narrow_form_;
     levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
-    if (is_gpu && problem.A.comm().size() == 1 && !levels_.has_double_vectors &&
-        suits_floats(conditioning))
-      fold_small_levels(exec_, method_, summaries, levels_);
+    if (is_gpu && problem.A.comm().size() == 1 && !levels_.has_double_vectors && may_use_floats)
+      fold_small_levels(exec_, method_, hierarchy.summaries, levels_);
     copies_ = problem.copies;
     cycle_.emplace(exec_, levels_, method_, columns_for(copies_));
     scaling_ = std::move(hierarchy.levels.front().scaling);
@@ -110,7 +110,7 @@ class MultigridPreconditioner : public Preconditioner {
     block_size_ = problem.A.height;
     traits_ = traits_of(method_, levels_);
     traits_.storage = storage;
-    traits_.levels = std::move(summaries);
+    traits_.levels = std::move(hierarchy.summaries);
   }
 
   /// Null unless the last level is solved directly.
@@ -130,6 +130,7 @@ class MultigridPreconditioner : public Preconditioner {
   const Exec& exec_;
   Multigrid method_;
   Coarseners coarseners_;
+  bool depends_on_values_ = false;
   CycleLevels levels_;
   Scaling scaling_;  ///< of the finest level
   double gain_ = 1;

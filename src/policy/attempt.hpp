@@ -13,6 +13,7 @@ enum class Condition {
   no_constraints,
   narrow_failure,  ///< the last attempt failed in a precision that may have been the cause
   breakdown,       ///< an attempt of this solve has broken down
+  affordable,      ///< out of turn, when its forecast beats the others: see outlook.hpp
 };
 
 struct Attempt {

@@ -18,8 +18,6 @@ constexpr double most_skewness_without_nodes = 0.5;
 /// An eigenvalue of D⁻¹·F below this is no rounding error.
 constexpr double negative_eigenvalue = -1e-6;
 
-/// Each bordered constraint costs a cycle in the setup, and a vector in each iteration.
-constexpr GlobalIndex most_bordered = 8;
 /// Multipliers on an interface touch less than this share of the unknowns; a pressure touches all.
 constexpr double interface_share = 0.25;
 /// An augmented matrix may be this much fuller than F.
@@ -128,6 +126,7 @@ bool has_time_step(const SplitFacts& split) {
 SplitKind split_kind(const SystemFacts& facts, bool insists) {
   if (!facts.split) return SplitKind::none;
   const SplitFacts& split = *facts.split;
+  if (facts.has_border) return SplitKind::bordered;
   const bool suits =
       split.has_regular_signs &&
       split.skewness <= (has_nodes(split) ? most_skewness : most_skewness_without_nodes) &&

@@ -12,6 +12,9 @@ constexpr double slight_skewness = 0.01;
 /// C − this·diag(s) stands for the pressure's mass matrix. For Biot it is a fixed-stress split.
 constexpr double mass_weight = 2.5;
 
+/// Each bordered constraint costs a cycle in the setup, and a vector in each iteration.
+constexpr GlobalIndex most_bordered = 8;
+
 struct SplitFacts {
   GlobalIndex constraints = 0;
   int node_size = 1;  ///< of F's blocks
@@ -38,9 +41,10 @@ struct SplitFacts {
 /// Which of those facts a plan needs, beyond what one pass over the matrix tells.
 struct Enquiry {
   bool seeks_pressure = false;
-  bool seeks_split = false;  ///< unless it finds a pressure
-  bool seeks_flow = false;   ///< likewise
-  bool insists = false;      ///< takes the likeliest pressure, however unlikely
+  bool seeks_split = false;   ///< unless it finds a pressure
+  bool seeks_flow = false;    ///< likewise
+  bool seeks_border = false;  ///< a split whose constraints are the dense rows
+  bool insists = false;       ///< takes the likeliest pressure, however unlikely
 };
 
 }  // namespace plinthos

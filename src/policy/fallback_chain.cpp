@@ -15,6 +15,8 @@ bool holds(Condition condition, const Evidence& evidence) {
       return evidence.suspects_precision;
     case Condition::breakdown:
       return evidence.failure == Status::breakdown;
+    case Condition::affordable:
+      return false;
     case Condition::always:
       break;
   }
@@ -23,11 +25,22 @@ bool holds(Condition condition, const Evidence& evidence) {
 
 }  // namespace
 
+std::optional<std::size_t> FallbackChain::last_resort() const {
+  if (attempts_.back().when != Condition::affordable) return {};
+  return attempts_.size() - 1;
+}
+
+std::optional<std::size_t> FallbackChain::find(std::size_t from, const Evidence& evidence) const {
+  for (; from < attempts_.size(); ++from) {
+    if (holds(attempts_[from].when, evidence)) return from;
+  }
+  return {};
+}
+
 bool FallbackChain::move_on(std::size_t from, const Evidence& evidence) {
-  while (from < attempts_.size() && !holds(attempts_[from].when, evidence)) ++from;
-  if (from == attempts_.size()) return false;
-  position_ = from;
-  return true;
+  const std::optional<std::size_t> found = find(from, evidence);
+  position_ = found.value_or(position_);
+  return found.has_value();
 }
 
 bool FallbackChain::undo_failed_solve() {

@@ -22,11 +22,17 @@ class FallbackChain {
 
   const Attempt& current() const { return attempts_[position_]; }
   const Attempt& first() const { return attempts_.front(); }
+  const Attempt& at(std::size_t position) const { return attempts_[position]; }
   std::size_t position() const { return position_; }
   bool is_at_end() const { return position_ + 1 == attempts_.size(); }
 
-  /// Moves to the first attempt from this position on whose condition holds. Without one it stays,
-  /// and returns false.
+  /// The direct solve that ends an automatic plan.
+  std::optional<std::size_t> last_resort() const;
+
+  /// The first attempt from this position on whose condition holds.
+  std::optional<std::size_t> find(std::size_t from, const Evidence& evidence) const;
+  void go_to(std::size_t position) { position_ = position; }
+  /// Goes to the one that `find` gives. Without one it stays, and returns false.
   bool move_on(std::size_t from, const Evidence& evidence);
 
   /// A solve begins. Unless it is confirmed, `undo_failed_solve` comes back to here.

@@ -37,22 +37,33 @@ constexpr Pace saddle_point_pace{/*restart=*/50, digit_within(50)};
 /// Factors leave to GMRES only their rounding errors, and the pivots that were raised.
 constexpr Pace direct_pace{/*restart=*/10, digit_within(10)};
 constexpr StagnationTest simple_stagnation = digit_within(80);
+constexpr StagnationTest schwarz_stagnation = digit_within(60);
+/// A relaxation is only worth it while it gains as fast as multigrid would.
+constexpr Pace dominant_pace{/*restart=*/8, digit_within(8)};
+
+/// Up to this mean dominance, a relaxation beats the upwind method even on a mesh. A graph without
+/// geometry, such as PageRank's, has few slow modes, and no coarse space that would be sparse.
+constexpr double strong_dominance = 0.92;
+/// Up to this one it is still worth a try, once multigrid has failed.
+constexpr double weak_dominance = 1.001;
 
 /// Where nothing better follows, any gain that is more than rounding is a reason to go on.
 constexpr double any_gain = 1.05;
 constexpr int last_gmres_window = 60;
 constexpr int last_cg_window = 250;
-/// Multigrid with Schwarz gives way only to Schwarz alone, so little is asked of it.
-constexpr double sturdy_gain = 1.5;
 
 /// How long a method that the user set may stand still, with and without others to fall back on.
 constexpr int chosen_window_before_fallback = 30;
 constexpr int chosen_window = 100;
 
-/// Hard problems lose much at each restart, so their cycles are as long as 4 GB of vectors allow.
+/// Hard problems lose much at each restart, so their cycles are long: 4 GB of vectors, within these
+/// two lengths, unless less memory is free.
 constexpr GlobalIndex affordable_basis_entries = 250'000'000;
 constexpr GlobalIndex shortest_long_restart = 50;
 constexpr GlobalIndex longest_restart = 400;
+/// A step keeps two vectors, and the basis may take two thirds of the free memory.
+constexpr GlobalIndex free_vectors_per_step = 3;
+constexpr GlobalIndex shortest_restart = 2;
 
 /// Enough digits and iterations to tell a method that works from one that stalls.
 constexpr double trial_tolerance = 1e-6;
@@ -65,6 +76,14 @@ bool seems_definite(const SystemFacts& facts) {
 bool may_have_constraints(const SystemFacts& facts) {
   return facts.matrix.zero_diagonals > 0 || facts.matrix.has_skew_couplings ||
          (facts.matrix.has_mixed_signs() && facts.block_size == 1);
+}
+
+/// Whether one level is likely to be faster than any hierarchy.
+bool is_dominant(const SystemFacts& facts) {
+  if (facts.block_size > 1 || facts.given_levels > 0 || may_have_constraints(facts)) return false;
+  // Multigrid is so good for a definite matrix that only a bound on every row can beat it.
+  return seems_definite(facts) ? facts.matrix.undominated_rows == 0
+                               : facts.matrix.mean_dominance <= strong_dominance;
 }
 
 Attempt under_gmres(Method method, Pace pace) {
@@ -134,18 +153,18 @@ Attempt simple(const Request& request) {
 }
 
 Attempt schwarz(const Request& request) {
-  return under_gmres({Patches{}}, {request.long_restart(), {last_gmres_window, any_gain}});
+  return under_gmres({Patches{}}, {request.long_restart(), schwarz_stagnation});
 }
 
 Attempt direct() {
   return under_gmres({SparseDirect{}}, direct_pace);
 }
 
-Attempt definite_with_schwarz(const Request& request) {
-  const Composite both{Combination::symmetric,
-                       {Method{Patches{}}, in_double_precision(definite(request).method)}};
-  const int restart = request.long_restart();
-  return under_gmres({both}, {restart, {restart, sturdy_gain}});
+Attempt one_level(const Request& request) {
+  Attempt attempt = under_best_krylov(request.facts, {dominant_relaxation(request.facts)});
+  attempt.restart = dominant_pace.restart;
+  attempt.stagnation = dominant_pace.stagnation;
+  return attempt;
 }
 
 Attempt auxiliary_space(const Request& request) {
@@ -160,11 +179,8 @@ std::vector<Attempt> algebraic_attempts(const Request& request) {
     Attempt indefinite = only_if(Condition::breakdown, under_gmres(first.method, indefinite_pace));
     indefinite.keeps_preconditioner = true;
     const bool is_symmetric = request.facts.matrix.is_symmetric;
-    return {first,
-            indefinite,
-            only_if(Condition::narrow_failure, widened(first)),
+    return {first, indefinite, only_if(Condition::narrow_failure, widened(first)),
             only_if(is_symmetric ? Condition::breakdown : Condition::always, patient),
-            definite_with_schwarz(request),
             schwarz(request)};
   }
   const Attempt quick = nonsymmetric(request, nonsymmetric_pace);
@@ -172,7 +188,11 @@ std::vector<Attempt> algebraic_attempts(const Request& request) {
     return {monolithic(request), simple(request), only_if(Condition::no_constraints, quick),
             patient, schwarz(request)};
   }
-  return {quick, patient, monolithic(request), simple(request), schwarz(request)};
+  std::vector<Attempt> attempts{quick, patient, monolithic(request), simple(request),
+                                schwarz(request)};
+  if (request.facts.matrix.mean_dominance <= weak_dominance && !is_dominant(request.facts))
+    attempts.insert(attempts.begin() + 1, one_level(request));
+  return attempts;
 }
 
 /// One for the kind of system that the facts show, if there is such.
@@ -190,6 +210,10 @@ std::vector<Attempt> automatic_attempts(const Request& request) {
   if (const std::optional<Attempt> first = specialised_attempt(request))
     attempts.insert(attempts.begin(),
                     {*first, only_if(Condition::narrow_failure, widened(*first))});
+  else if (is_dominant(request.facts) &&
+           request.facts.matrix.unknowns > request.options.coarse_size)
+    attempts.insert(attempts.begin(), one_level(request));
+  attempts.push_back(only_if(Condition::affordable, direct()));
   return attempts;
 }
 
@@ -256,6 +280,9 @@ Enquiry enquiry_for(const SystemFacts& facts, const PreconditionerOptions& optio
     // Flow with a pressure in every node is served better by monolithic aggregation.
     enquiry.seeks_split =
         (may_have_constraints(facts) || facts.has_fields) && (!has_nodes || is_symmetric);
+    enquiry.seeks_border = !has_nodes && !facts.has_fields && facts.matrix.zero_diagonals == 0 &&
+                           facts.matrix.dense_rows > 0 &&
+                           facts.matrix.dense_rows <= most_bordered && !is_dominant(facts);
   }
   return enquiry;
 }
@@ -299,9 +326,14 @@ bool get_same_plan(const SystemFacts& a, const SystemFacts& b) {
                       matrix.has_skew_couplings, matrix.zero_diagonals, matrix.lone_diagonals,
                       matrix.positive_diagonals > 0, matrix.negative_diagonals > 0,
                       facts.block_size, facts.modes, facts.given_levels, facts.has_gradient,
-                      facts.is_stabilised_flow, facts.elements);
+                      facts.is_stabilised_flow, facts.elements, is_dominant(facts));
   };
   return grounds(a) == grounds(b) && get_same_split(a, b);
+}
+
+int restart_within(GlobalIndex free_vectors) {
+  return static_cast<int>(
+      std::clamp(free_vectors / free_vectors_per_step, shortest_restart, longest_restart));
 }
 
 Attempt with_krylov_options(Attempt attempt, const KrylovOptions& options, bool is_last) {

@@ -27,6 +27,12 @@ KrylovOptions trial_options();
 /// Whether two systems with these facts get the same plan.
 bool get_same_plan(const SystemFacts& a, const SystemFacts& b);
 
+/// A longer cycle of GMRES is only run as far as the free memory allows.
+constexpr int longest_usual_restart = 100;
+
+/// The longest cycle of GMRES to run where so many vectors fit.
+int restart_within(GlobalIndex free_vectors);
+
 /// The attempt with the Krylov settings of the user. The last one ends only where it makes no
 /// progress.
 Attempt with_krylov_options(Attempt attempt, const KrylovOptions& options, bool is_last);

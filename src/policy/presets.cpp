@@ -138,6 +138,11 @@ Multigrid nonsymmetric_multigrid() {
   return method;
 }
 
+Relaxation dominant_relaxation(const SystemFacts& facts) {
+  if (facts.matrix.seems_definite()) return {RelaxationType::chebyshev, Diagonal::l1, cheap_degree};
+  return {RelaxationType::jacobi, Diagonal::plain, jacobi_sweeps};
+}
+
 Multigrid saddle_point_multigrid() {
   return sturdy_multigrid(
       CoarseSpace::field_aggregation, choosy_threshold,

@@ -19,6 +19,9 @@ Multigrid nonsymmetric_multigrid();
 /// Monolithic aggregation with the Braess–Sarazin smoother, in a K-cycle.
 Multigrid saddle_point_multigrid();
 
+/// For a matrix whose diagonal dominates, with no coarse level.
+Relaxation dominant_relaxation(const SystemFacts& facts);
+
 /// How a level solves the next where a V-cycle is too weak.
 CycleType strong_cycle(int level);
 

@@ -29,6 +29,7 @@ struct SystemFacts {
   std::optional<SplitFacts> split;
   std::optional<int> pressure;  ///< its place in each cell of a reservoir
   bool is_stabilised_flow = false;
+  bool has_border = false;  ///< the split's constraints are the dense rows
 };
 
 }  // namespace plinthos

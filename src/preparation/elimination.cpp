@@ -1,6 +1,7 @@
 #include "preparation/elimination.hpp"
 
 #include "comm/sums.hpp"
+#include "sparse/sum.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 
@@ -35,6 +36,10 @@ Elimination::Elimination(const Exec& exec, FixedRows fixed, std::optional<Matrix
     is_exact_ = largest_coupling(exec, fixed_, *couplings_) < negligible_coupling;
   }
   reserve(1);
+}
+
+Matrix Elimination::recoupled(const Matrix& decoupled) const {
+  return couplings_ ? add(exec_, 1, decoupled, 1, *couplings_) : decoupled.borrow();
 }
 
 void Elimination::reserve(int columns) {

@@ -25,6 +25,9 @@ class Elimination {
   /// Whether an exact M makes `precondition` exact to within rounding. A mild penalty does not.
   bool is_exact() const { return is_exact_; }
 
+  /// The decoupled matrix with its couplings again.
+  Matrix recoupled(const Matrix& decoupled) const;
+
   /// Makes room for the two calls below, which are for the solve phase.
   void reserve(int columns);
 

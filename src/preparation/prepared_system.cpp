@@ -25,6 +25,17 @@ Array<double> reciprocal_row_norms(const Exec& exec, Examined& examined) {
   return std::move(examined.off_diagonal);
 }
 
+/// For a matrix of scalars.
+std::shared_ptr<const GivenFields> dense_rows_as_a_field(const Exec& exec, const Matrix& A) {
+  GivenFields fields{Array<Index>(exec, A.rows), 2};
+  for_each(exec, "dense rows", A.rows,
+           [a = A.view(), dense_length = dense_row_length(A),
+            field = fields.of_unknown.data()] PLINTHOS_DEVICE(Index i) {
+             field[i] = a.length(i) > dense_length ? 1 : 0;
+           });
+  return std::make_shared<GivenFields>(std::move(fields));
+}
+
 Size first_empty_row(const Exec& exec, const Array<double>& reference, const double* b) {
   return find_first(exec, reference.size(), [=, size = reference.data()] PLINTHOS_DEVICE(Size i) {
     return size[i] == 0 && b[i] != 0;
@@ -142,7 +153,9 @@ void PreparedSystem::enquire(const Enquiry& enquiry, const PreparedSystem* last)
   if (enquiry.seeks_pressure) facts_.pressure = find_pressure(exec_, problem_.A, enquiry.insists);
   if (facts_.pressure) return;
   if (enquiry.seeks_flow) facts_.is_stabilised_flow = is_stabilised_flow(exec_, problem_.A);
-  if (!enquiry.seeks_split) return;
+  facts_.has_border = enquiry.seeks_border;
+  if (facts_.has_border) problem_.given_fields = dense_rows_as_a_field(exec_, problem_.A);
+  if (!enquiry.seeks_split && !facts_.has_border) return;
   problem_.split = split_into_fields(exec_, problem_, facts_.matrix,
                                      last != nullptr ? last->split_layout_ : nullptr);
   has_sought_constraints_ = !problem_.split;
@@ -176,7 +189,8 @@ Preparation PreparedSystem::preparation() const {
   return preparation;
 }
 
-std::vector<std::string> PreparedSystem::unused_input(const Method& method) const {
+std::vector<std::string> PreparedSystem::unused_input(const Method& method,
+                                                      const Traits& built) const {
   std::vector<std::string> notes;
   if (facts_.has_gradient && !has_coordinates_) return notes;  // the modes are the edges' tangents
   const char* reason = facts_.given_levels > 0 ? "the imported transfers take its place"
@@ -185,6 +199,12 @@ std::vector<std::string> PreparedSystem::unused_input(const Method& method) cons
                                                : nullptr;
   if (has_modes_ && reason != nullptr)
     notes.push_back(text("The near-nullspace was not used: ", reason, "."));
+  const int kept = built.levels.size() > 1 ? built.levels.back().block_size : facts_.modes;
+  if (reason == nullptr && std::holds_alternative<Multigrid>(method.kind) && kept < facts_.modes) {
+    notes.push_back(
+        text("Only the first ", kept, " of the ", facts_.modes,
+             " near-nullspace vectors were used: the aggregates are too small for more."));
+  }
   if (!has_coordinates_ || facts_.has_gradient) return notes;
   if (has_modes_) {
     notes.emplace_back("The coordinates were not used: the near-nullspace overrides them.");

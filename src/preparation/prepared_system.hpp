@@ -53,7 +53,12 @@ class PreparedSystem {
   Preparation preparation() const;
 
   /// A line for each of the caller's hints that this method has no use for.
-  std::vector<std::string> unused_input(const Method& method) const;
+  std::vector<std::string> unused_input(const Method& method, const Traits& built) const;
+
+  /// Whether the caller has given neither a near-nullspace nor anything in its place.
+  bool could_take_modes() const {
+    return !has_modes_ && !has_coordinates_ && !facts_.has_gradient && facts_.given_levels == 0;
+  }
 
   /// Throws an InputError that names a row which is empty while b is not zero there.
   void refuse_empty_rows(const double* b) const;

@@ -269,7 +269,7 @@ class BackendEngine : public Engine {
   }
 
   void describe() {
-    const Traits& traits = solver().preconditioner().traits();
+    const Traits& traits = solver().traits();
     report_.method = traits.name;
     report_.tree = solver_->method();
     report_.precision = PLINTHOS_BACKEND::to_string(traits.storage);
@@ -277,7 +277,7 @@ class BackendEngine : public Engine {
     report_.levels = traits.levels;
     report_.notes.clear();
     if (solver_->role() == Role::fixed_operator)
-      report_.notes = solver_->system().unused_input(solver_->method());
+      report_.notes = solver_->system().unused_input(solver_->method(), traits);
     report_.notes.insert(report_.notes.end(), missing_input_.begin(), missing_input_.end());
     report_.notes.insert(report_.notes.end(), unapplied_.begin(), unapplied_.end());
     if (const auto* multigrid = std::get_if<Multigrid>(&solver_->method().kind);

@@ -12,6 +12,8 @@ const char* name_of(KrylovMethod method) {
 /// A longer cycle of GMRES is for a hard problem, which needs its basis in doubles.
 constexpr int longest_narrow_restart = 30;
 
+}  // namespace
+
 std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt,
                                           const Monitor& monitor) {
   if (const auto narrow =
@@ -32,19 +34,18 @@ std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Atte
   }
 }
 
-}  // namespace
-
 void run_krylov(Refinement& refinement, const LinearSystem& system, const Attempt& attempt,
-                SolveReport& report) {
+                SolveReport& report, Monitor::Judge judge) {
+  const Size bytes_before = system.exec.usage().bytes;
+  std::unique_ptr<Iteration> iteration;
+  if (!refinement.has_converged())
+    iteration = make_iteration(system, attempt, refinement.monitor());
+  const Size bytes = system.exec.usage().bytes - bytes_before;
+  if (iteration) report.status = refinement.run(*iteration, attempt.stagnation, std::move(judge));
   report.krylov = name_of(attempt.krylov);
   report.krylov_method = attempt.krylov;
   report.restart = attempt.restart;
-  if (refinement.has_converged()) return;
-  const Size bytes_before = system.exec.usage().bytes;
-  const std::unique_ptr<Iteration> iteration =
-      make_iteration(system, attempt, refinement.monitor());
-  report.krylov_bytes = larger(report.krylov_bytes, system.exec.usage().bytes - bytes_before);
-  report.status = refinement.run(*iteration, attempt.stagnation);
+  report.krylov_bytes = larger(report.krylov_bytes, bytes);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -7,9 +7,12 @@
 
 namespace plinthos::PLINTHOS_BACKEND {
 
+std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt,
+                                          const Monitor& monitor);
+
 /// Collective: until the solve has converged or the attempt can do no more. The report gets the
 /// Krylov method, the memory of its vectors and the status.
 void run_krylov(Refinement& refinement, const LinearSystem& system, const Attempt& attempt,
-                SolveReport& report);
+                SolveReport& report, Monitor::Judge judge = {});
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -53,25 +53,6 @@ LinearSystem make_system(const SolveCall& call) {
   return system;
 }
 
-std::string advice(Status status, const Refinement& refinement, const KrylovOptions& options) {
-  // Where there is no solution, x grows until rounding errors hide even a large residual.
-  if (refinement.is_at_rounding_level() &&
-      refinement.residual() < 1e-3 * refinement.monitor().history().front()) {
-    return "Rounding errors in b - Ax are as large as the residual: try a larger Convergence "
-           "Tolerance.";
-  }
-  if (status == Status::iteration_limit) {
-    return "Try a larger Maximum Iterations, and give the block size and the near-nullspace if "
-           "there are any.";
-  }
-  if (options.method != KrylovMethod::automatic) {
-    return "Try the solver \"Plinthos\", which chooses the Krylov method, and leave the "
-           "Preconditioner's methods at auto.";
-  }
-  return "The system may have no solution. If it has one, leave the Preconditioner's methods at "
-         "auto, and give the block size and the near-nullspace if there are any.";
-}
-
 /// One right-hand side on its way.
 struct Column {
   Array<double> b;
@@ -82,20 +63,26 @@ struct Column {
 void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
   Refinement& refinement = *column.refinement;
   SolveReport& report = column.report;
+  Findings findings;
   if (call.request.preconditioner) {
     run_krylov(refinement, system, with_krylov_options({}, call.options, true), report);
+    findings.is_at_rounding_floor = refinement.is_at_rounding_floor();
+    findings.has_own_preconditioner = true;
   } else {
-    call.solver->solve(refinement, system, call.options, report);
+    findings = call.solver->solve(refinement, system, call.options, report);
   }
   report.iterations = refinement.monitor().iterations();
   report.history = refinement.monitor().history();
   report.norms = refinement.monitor().norms();
   report.residual = refinement.reported_residual();
   if (call.solver != nullptr) {
-    for (std::string& note : call.solver->system().unused_input(call.solver->method()))
+    for (std::string& note :
+         call.solver->system().unused_input(call.solver->method(), call.solver->traits()))
       report.notes.push_back(std::move(note));
   }
-  if (!report.converged()) report.notes.push_back(advice(report.status, refinement, call.options));
+  if (report.converged()) return;
+  for (std::string& note : advice(report.status, findings, call.options))
+    report.notes.push_back(std::move(note));
 }
 
 /// Solves up to batch_columns columns, and leaves their solutions in the back end's memory.

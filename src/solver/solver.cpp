@@ -1,30 +1,21 @@
 #include "solver/solver.hpp"
 
-#include <cmath>
+#include <algorithm>
 
+#include "comm/environment.hpp"
 #include "composition/build.hpp"
+#include "exec/free_memory.hpp"
 #include "method/properties.hpp"
 #include "policy/customise.hpp"
 #include "policy/plan.hpp"
-#include "solver/krylov_run.hpp"
 #include "solver/option_comparison.hpp"
+#include "solver/solve_course.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
-namespace {
 
-/// A solve that gains this many digits has shown its method to suit the matrix.
-constexpr double convincing_digits = 4;
-
-std::string name_of(const Preconditioner& M) {
-  return text(M.traits().name, " in ", to_string(M.traits().storage));
+std::string name_of(const Traits& traits) {
+  return text(traits.name, " in ", to_string(traits.storage));
 }
-
-double digits_between(double start, double end) {
-  constexpr double tiny = 1e-300;  // for a residual of zero
-  return std::log10(start + tiny) - std::log10(end + tiny);
-}
-
-}  // namespace
 
 Solver::Solver(const Exec& exec, std::unique_ptr<PreparedSystem> system,
                const PreconditionerOptions& options, StorageOptions formats, Role role)
@@ -41,7 +32,7 @@ Solver::Solver(const Exec& exec, std::unique_ptr<PreparedSystem> system,
         "SIMPLE needs a saddle point, but the matrix shows no constraints: leave the "
         "Preconditioner's type at auto");
   }
-  const std::string name = name_of(preconditioner());
+  const std::string name = name_of(preconditioner().traits());
   if (chain_.first().when == Condition::no_constraints && chain_.position() > 0) {
     notes_.push_back(
         text("The chosen smoother cannot work on a saddle point; changed to ", name, "."));
@@ -68,13 +59,30 @@ void Solver::choose_by_trial() {
   packed_.reset();  // a fixed operator seldom multiplies again
 }
 
-Evidence Solver::evidence(std::optional<Status> failure) {
-  Evidence found{[this] { return system_->saddle_point() != nullptr; }, failure};
-  if (failure && options_.multigrid.precision == Precision::automatic) {
-    const Storage suspect = failure == Status::breakdown ? Storage::fp32 : Storage::fp16;
-    found.suspects_precision = preconditioner_->traits().storage <= suspect;
-  }
-  return found;
+Evidence Solver::evidence() {
+  return {[this] { return system_->saddle_point() != nullptr; }};
+}
+
+bool Solver::change_to(std::size_t position) {
+  const bool keeps = is_built_ && reused() == Reuse::none && position == chain_.position() + 1 &&
+                     chain_.at(position).keeps_preconditioner;
+  chain_.go_to(position);
+  if (!keeps) drop_preconditioner();
+  return keeps;
+}
+
+void Solver::drop_preconditioner() {
+  preconditioner_.reset();
+  is_built_ = false;
+  history_.note_fresh_setup();
+}
+
+void Solver::fit_basis_in_memory() {
+  const Matrix& A = system_->matrix();
+  // The ranks of a node share its host's memory.
+  const Size sharers = is_gpu ? 1 : A.comm().reduce(Size{rank_in_node()} + 1, Reduction::max);
+  const Size vectors = free_bytes(exec_) / sharers / ((A.scalar_rows() + 1) * Size{sizeof(double)});
+  longest_restart_ = restart_within(A.comm().reduce(vectors, Reduction::min));
 }
 
 const Problem& Solver::current_problem() {
@@ -91,10 +99,14 @@ Preconditioner& Solver::preconditioner() {
     scaled_ = Array<double>(exec_, scale->size());
   if (!is_built_) {
     preconditioner_.reset();
-    const Problem& problem = current_problem();
-    preconditioner_ = build_preconditioner(exec_, method(), problem);
-    problem.A.comm().checkpoint();
+    // Eliminating the fixed rows neglects their weak couplings, which would spoil exact factors.
+    Problem whole;
+    if (is_direct()) whole.A = system_->elimination().recoupled(system_->matrix());
+    preconditioner_ =
+        build_preconditioner(exec_, method(), is_direct() ? whole : current_problem());
+    system_->matrix().comm().checkpoint();
     is_built_ = true;
+    traits_ = preconditioner_->traits();
     history_.note_fresh_setup();
   }
   return *preconditioner_;
@@ -123,7 +135,7 @@ void Solver::update(std::unique_ptr<PreparedSystem> system, Reuse asked) {
                 preconditioner_->update(system_->problem(), reuse);
   }
   if (is_built_) history_.note_update(reuse, asked != Reuse::automatic);
-  preconditioner();
+  traits_ = preconditioner().traits();
 }
 
 Attempt Solver::current_attempt(KrylovOptions options) const {
@@ -132,10 +144,17 @@ Attempt Solver::current_attempt(KrylovOptions options) const {
     options.method = KrylovMethod::automatic;  // the automatic choice has taken over
     options.restart.reset();
   }
-  const bool is_last = reused() == Reuse::none && chain_.is_at_end();
-  Attempt attempt = with_krylov_options(chain_.current(), options, is_last);
+  const bool is_last = reused() == Reuse::none && chain_.is_at_end() && !chain_.last_resort();
+  Attempt attempt = chain_.current();
+  attempt.restart = std::min(attempt.restart, longest_restart_);
+  attempt = with_krylov_options(std::move(attempt), options, is_last);
   attempt.stagnation = history_.stagnation_test().value_or(attempt.stagnation);
   return attempt;
+}
+
+void Solver::apply_preconditioner(const double* r, double* z, int columns) {
+  if (is_direct()) return preconditioner_->solve(r, z);
+  system_->precondition(*preconditioner_, r, z, columns);
 }
 
 void Solver::precondition(const double* r, double* z) {
@@ -144,7 +163,7 @@ void Solver::precondition(const double* r, double* z) {
     multiply_entries(exec_, *preparation.row_scale, r, scaled_.data());
     r = scaled_.data();
   }
-  system_->precondition(*preconditioner_, r, z, 1);
+  apply_preconditioner(r, z, 1);
   if (preparation.column_scale != nullptr) multiply_entries(exec_, *preparation.column_scale, z, z);
 }
 
@@ -187,7 +206,7 @@ LinearSystem Solver::linear_system(int columns) {
     system_->elimination().add_couplings(x, y, columns);
   };
   system.preconditioner = [this, columns](const double* r, double* z) {
-    system_->precondition(*preconditioner_, r, z, columns);
+    apply_preconditioner(r, z, columns);
   };
   system.image = [this, multiply = system.matrix](const double* z, double* w) {
     if (!has_own_product()) return multiply(z, w);
@@ -199,41 +218,14 @@ LinearSystem Solver::linear_system(int columns) {
   return system;
 }
 
-void Solver::solve(Refinement& refinement, const LinearSystem& system, const KrylovOptions& options,
-                   SolveReport& report) {
+Findings Solver::solve(Refinement& refinement, const LinearSystem& system,
+                       const KrylovOptions& options, SolveReport& report) {
   report.notes = std::exchange(notes_, {});
   undo_failed_solve();
   chain_.begin_solve();
-  Status worst = Status::stagnation;
-  for (int first_iteration = 0;; first_iteration = refinement.monitor().iterations()) {
-    const Preconditioner& M = preconditioner();
-    const double start =
-        first_iteration == 0 ? refinement.monitor().history().front() : refinement.residual();
-    run_krylov(refinement, system, current_attempt(options), report);
-    const int iterations = refinement.monitor().iterations();
-    const double digits = digits_between(start, refinement.residual());
-    history_.note_solve(iterations - first_iteration, digits);
-    if (report.converged() || digits > convincing_digits) chain_.confirm();
-
-    if (report.status != Status::stagnation && report.status != Status::breakdown) return;
-    system_->refuse_empty_rows(refinement.rhs());
-    if (refinement.is_at_rounding_level()) return;
-    const bool is_stale = reused() != Reuse::none;
-    const std::string failure =
-        text(report.krylov, " with ", is_stale ? "reused " : "", name_of(M), " ended in ",
-             to_string(report.status), " at iteration ", iterations);
-    if (report.status == Status::breakdown) worst = Status::breakdown;
-    const std::size_t position = chain_.position();
-    const bool has_next =
-        is_stale ? chain_.move_on(0, evidence()) : chain_.move_on(position + 1, evidence(worst));
-    if (!has_next) return;
-    if (!is_stale && chain_.position() == position + 1 && chain_.current().keeps_preconditioner) {
-      report.notes.push_back(text(failure, "; changed to GMRES."));
-      continue;
-    }
-    is_built_ = false;
-    report.notes.push_back(text(failure, "; changed to ", name_of(preconditioner()), "."));
-  }
+  preconditioner();
+  if (chain_.current().restart > longest_usual_restart) fit_basis_in_memory();
+  return SolveCourse(*this, refinement, system, options, report).run();
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

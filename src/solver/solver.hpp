@@ -2,6 +2,7 @@
 // method to the next.
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,9 +12,13 @@
 #include "policy/reuse.hpp"
 #include "preparation/prepared_system.hpp"
 #include "smoothers/preconditioner.hpp"
+#include "solver/advice.hpp"
 #include "solver/report.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
+
+/// The method and its precision, for a note.
+std::string name_of(const Traits& traits);
 
 /// Every call is collective.
 class Solver {
@@ -33,6 +38,8 @@ class Solver {
   PreparedSystem& system() { return *system_; }
   const Method& method() const { return chain_.current().method; }
   Preconditioner& preconditioner();
+  /// Of the preconditioner that was built last, which may have been freed since.
+  const Traits& traits() const { return traits_; }
   Role role() const { return role_; }
   Reuse reused() const { return history_.kept(); }
 
@@ -47,12 +54,22 @@ class Solver {
   LinearSystem linear_system(int columns = 1);
 
   /// Goes on from the method that the last successful solve ended with.
-  void solve(Refinement& refinement, const LinearSystem& system, const KrylovOptions& options,
-             SolveReport& report);
+  Findings solve(Refinement& refinement, const LinearSystem& system, const KrylovOptions& options,
+                 SolveReport& report);
 
  private:
-  Evidence evidence(std::optional<Status> failure = {});
+  friend class SolveCourse;
+
+  Evidence evidence();
+  /// Makes that attempt the current one. Returns whether the preconditioner serves it too.
+  bool change_to(std::size_t position);
+  void drop_preconditioner();
+  /// Shortens the cycles of GMRES to what the memory that is free now can hold.
+  void fit_basis_in_memory();
   const Problem& current_problem();
+  bool is_direct() const { return std::holds_alternative<SparseDirect>(method().kind); }
+  /// z = M·r for the Krylov method's system.
+  void apply_preconditioner(const double* r, double* z, int columns);
   bool has_own_product() const;
   std::optional<NarrowProblem> narrow_problem() const;
   void pack_matrix(int columns);
@@ -69,6 +86,8 @@ class Solver {
   std::optional<PackedMatrix> packed_;
   bool is_packed_plainly_ = false;
   std::unique_ptr<Preconditioner> preconditioner_;
+  Traits traits_;
+  int longest_restart_ = std::numeric_limits<int>::max();
   Array<double> scaled_;            ///< r, for `precondition`, if the rows are scaled
   bool is_built_ = false;           ///< on every rank
   std::vector<std::string> notes_;  ///< for the next report

@@ -76,6 +76,10 @@ enum Total {
   negative,
   sizes,
   reciprocal_sizes,
+  dominance,
+  undominated,
+  dense,
+  hubs,
   totals
 };
 
@@ -83,7 +87,8 @@ enum Total {
 Values<totals> add_up(const Exec& exec, const Matrix& A, RowSums sums) {
   return reduce_over_ranks<Sum, totals>(
       exec, A.comm(), "add up rows", A.scalar_rows(),
-      [=, nodes = A.rows] PLINTHOS_DEVICE(Size row) {
+      [=, nodes = A.rows, a = A.view(), dense_length = dense_row_length(A),
+       hub = hub_length(A)] PLINTHOS_DEVICE(Size row) {
         const double own = sums.diagonal[row];
         const double others = sums.off_diagonal[row];
         const double size = fabs(own) + others;
@@ -101,6 +106,12 @@ Values<totals> add_up(const Exec& exec, const Matrix& A, RowSums sums) {
         mine.at[negative] = !stands_out && own < 0 ? 1 : 0;
         mine.at[sizes] = stands_out ? 0 : size;
         mine.at[reciprocal_sizes] = stands_out ? 0 : ratio(1.0, size);
+        // A zero on the diagonal counts as one at the row's rounding.
+        mine.at[dominance] = stands_out ? 0 : ratio(others, larger(fabs(own), 1e-16 * others));
+        mine.at[undominated] = others > dominated_row_share * fabs(own) ? 1 : 0;
+        const Index length = row < nodes ? a.length(static_cast<Index>(row)) : 0;
+        mine.at[dense] = length > dense_length ? 1 : 0;
+        mine.at[hubs] = length > hub ? 1 : 0;
         return mine;
       });
 }
@@ -147,6 +158,10 @@ Examined examine(const Exec& exec, const Matrix& A) {
   facts.negative_diagonals = count(negative);
   const double others = total.at[zero] + total.at[positive] + total.at[negative];
   facts.row_spread = ratio(total.at[sizes], others) * ratio(total.at[reciprocal_sizes], others);
+  facts.mean_dominance = ratio(total.at[dominance], others);
+  facts.undominated_rows = count(undominated);
+  facts.dense_rows = count(dense);
+  facts.has_hubs = count(hubs) > 0;
   return found;
 }
 

@@ -21,6 +21,16 @@ constexpr bool are_opposite(double a, double b) {
 /// a row changes the others by too little for a preconditioner to notice.
 constexpr double dominated_share = 1e-2;
 
+/// A row with more blocks than this belongs to no mesh.
+inline double dense_row_length(const Matrix& A) {
+  return larger(1000.0, 0.1 * static_cast<double>(A.partition.total()));
+}
+
+/// A row with more blocks than this is a hub. A product through it would join all its neighbours.
+inline double hub_length(const Csr& A) {
+  return larger(128.0, 10 * A.mean_length());
+}
+
 struct Examined {
   MatrixFacts facts;
   Array<double> diagonal;      ///< |a_ii| for each unknown

@@ -11,6 +11,10 @@ constexpr double largest_asymmetry_for_cg = 1e-3;
 /// Up to this, smoothed aggregation beats the upwind method. It fails at about 0.3.
 constexpr double largest_mild_asymmetry = 0.03;
 
+/// Where no row's other entries sum to more than this share of its diagonal, the condition number
+/// under Jacobi is at most 9.
+constexpr double dominated_row_share = 0.8;
+
 /// Rows are counted in scalars, over all ranks.
 struct MatrixFacts {
   /// Whether the columns of every row are distinct and ascending. If not, the rest may be off.
@@ -25,6 +29,12 @@ struct MatrixFacts {
   /// The mean ℓ1 norm of the other rows, times the mean of its reciprocal. It is 1 if all are
   /// alike.
   double row_spread = 1;
+  /// Σ|a_ij| / |a_ii| over the rest of a row, in the mean of the same rows. It is below one where
+  /// the diagonal dominates the rows, or the columns and is about constant.
+  double mean_dominance = 1;
+  GlobalIndex undominated_rows = 0;  ///< where that exceeds dominated_row_share
+  GlobalIndex dense_rows = 0;        ///< of blocks; see dense_row_length
+  bool has_hubs = false;             ///< see hub_length
 
   // Unless it is symmetric, preparation/asymmetry.hpp adds:
   double asymmetry = 0;

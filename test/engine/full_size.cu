@@ -64,6 +64,25 @@ TEST(FullSize, ASystemTooLargeSaysWhatItNeeded) {
   EXPECT_TRUE(is_solved(solve(*engine, system)));
 }
 
+TEST(FullSize, AFallbackThatDoesNotFitLeavesTheBestXAndTheReport) {
+  Model model = laplacian({700, 700});
+  for (int i = 0; i < model.size; ++i) model.add(i, i, -0.39);  // beyond every iteration
+  const System system = model.share();
+  Options options;
+  options.preconditioner.direct_seconds = 0;
+  const auto engine = make_engine();
+  engine->set_matrix(system.matrix.input(), {});
+  engine->setup(options.preconditioner, {}, Role::inside_solver);
+  void* ballast = nullptr;
+  ASSERT_EQ(cudaMalloc(&ballast, free_gpu_bytes() - (std::size_t{1} << 27)), cudaSuccess);
+  const std::shared_ptr<void> frees_ballast(ballast, cudaFree);
+  const Outcome outcome = solve_again(*engine, system);
+  EXPECT_FALSE(outcome.report.converged());
+  EXPECT_LE(outcome.residual, 1);
+  EXPECT_NEAR(outcome.report.residual, outcome.residual, 1e-10);
+  EXPECT_NE(text(outcome.report).find("out of GPU memory"), std::string::npos) << outcome.report;
+}
+
 TEST(FullSize, ValuesMayOutnumberAnIndex) {
   const System system = from_gallery("euler:232");
   ASSERT_GT(system.matrix.values.size(), std::size_t{1} << 31);

@@ -47,6 +47,12 @@ TEST(Direct, SolvesSingularSystemsThatHaveASolution) {
   EXPECT_TRUE(is_solved(solve(stokes(10).share(), direct()), 2));
 }
 
+TEST(Direct, IsExactAlsoForRowsThatAreNearlyFixed) {
+  Model model = laplacian({20, 20}, Boundary::neumann);
+  for (int i = 0; i < 20; ++i) model.add(i, i, i % 2 == 0 ? 1e3 : 1e30);
+  EXPECT_TRUE(is_solved(solve(model.share(std::vector<double>(400, 1)), direct()), 1));
+}
+
 TEST(Direct, ServesAsACoarseSolverOfAnySize) {
   Options two_levels;
   two_levels.preconditioner.multigrid.max_levels = 2;
@@ -57,7 +63,7 @@ TEST(Direct, ServesAsACoarseSolverOfAnySize) {
     for (const Options& options : {two_levels, large}) {
       const Outcome outcome = solve(laplacian({140, 140}, boundary).share(), options);
       EXPECT_TRUE(is_solved(outcome, 12));
-      ASSERT_EQ(outcome.setup.levels.size(), 2U);
+      ASSERT_EQ(outcome.setup.levels.size(), 2U) << outcome.setup << outcome.report;
       EXPECT_GT(outcome.setup.levels[1].unknowns, 2000);
     }
   }

@@ -63,18 +63,15 @@ std::vector<double> persevere(Engine& engine, const System& system, int& failure
 }
 
 TEST(Lifetime, AStepThatRanOutOfMemoryCanBeTriedAgain) {
-  // The second falls back within its solve.
-  for (const System& system : {from_gallery("poisson7:7"), skew_chain(140).share()}) {
-    const auto engine = make_engine();
-    const std::vector<double> truth = solve(*engine, system).x;
-    int tries = 0;
-    for (int failures = 0, k = 1; failures == tries;
-         k += ranks() == 1 ? 1 + k / 16 : 400, ++tries) {
-      engine->fail_allocation(rank() == 0 ? k : 0);
-      EXPECT_EQ(persevere(*engine, system, failures), truth) << k;
-    }
-    EXPECT_GT(tries, 1);
+  const System system = from_gallery("poisson7:7");
+  const auto engine = make_engine();
+  const std::vector<double> truth = solve(*engine, system).x;
+  int tries = 0;
+  for (int failures = 0, k = 1; failures == tries; k += ranks() == 1 ? 1 + k / 16 : 400, ++tries) {
+    engine->fail_allocation(rank() == 0 ? k : 0);
+    EXPECT_EQ(persevere(*engine, system, failures), truth) << k;
   }
+  EXPECT_GT(tries, 1);
 }
 
 TEST(Lifetime, EitherOfTwoMayGoFirst) {

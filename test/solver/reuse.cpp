@@ -78,6 +78,7 @@ TEST(Reuse, AStaleHierarchyIsRebuiltWithinTheSolve) {
 
 TEST(Reuse, AFailedClimbIsForgottenWithItsMatrix) {
   Model model = laplacian({16, 16}, Boundary::neumann);
+  model.append(laplacian({16, 16}));  // so that the failure is not explained at once
   model.add(0, 0, 0);
   const std::vector<double> b(model.size, 1);
   const auto engine = make_engine();
