@@ -7,6 +7,7 @@
 
 #include "exec/error.hpp"
 #include "exec/threads.hpp"
+#include "gallery/boxes.hpp"
 #include "gallery/shuffle.hpp"
 
 namespace plinthos::gallery {
@@ -20,19 +21,18 @@ class Pattern {
   /// A column, and the step of the stencil that leads there.
   using Coupling = std::pair<GlobalIndex, int>;
 
-  Pattern(const Model& model, const RowRange& rows)
+  Pattern(const Model& model, const Boxes& boxes, const RowRange& rows)
       : model_(model),
+        boxes_(boxes),
         first_row_(rows.begin),
-        shuffle_(model.grid.size(), model.window, rows, model.grid.number({1, 1, 1})) {
+        shuffle_(model.grid.size(), model.window, rows, boxes.reach()) {
     for (const Node& step : model.stencil) {
       strides_.emplace_back(model.grid.number(step), static_cast<int>(strides_.size()));
     }
     std::sort(strides_.begin(), strides_.end());
   }
 
-  Node node(Size local_row) const {
-    return model_.grid.node(shuffle_.node(first_row_ + local_row));
-  }
+  Node node(Size local_row) const { return boxes_.node(shuffle_.node(first_row_ + local_row)); }
 
   Index count(const Node& node) const {
     if (is_inner(node)) return static_cast<Index>(strides_.size());
@@ -42,15 +42,16 @@ class Pattern {
 
   /// Replaces `couplings` by the node's, in the order of their columns.
   void list(const Node& node, std::vector<Coupling>& couplings) const {
-    const GlobalIndex number = model_.grid.number(node);
     const bool inner = is_inner(node);
     couplings.clear();
     for (const auto& [stride, step] : strides_) {
       if (inner || reaches(node, model_.stencil[step])) {
-        couplings.emplace_back(shuffle_.row(number + stride), step);
+        couplings.emplace_back(shuffle_.row(boxes_.number(moved(node, model_.stencil[step]))),
+                               step);
       }
     }
-    if (!shuffle_.is_identity()) std::sort(couplings.begin(), couplings.end());
+    if (!std::is_sorted(couplings.begin(), couplings.end()))
+      std::sort(couplings.begin(), couplings.end());
   }
 
  private:
@@ -62,6 +63,7 @@ class Pattern {
   }
 
   const Model& model_;
+  const Boxes& boxes_;
   GlobalIndex first_row_;
   Shuffle shuffle_;
   std::vector<Coupling> strides_;
@@ -116,6 +118,13 @@ HostColumns coordinates_of(const Model& model, const Pattern& pattern, Size rows
   return coordinates;
 }
 
+RowRange checked(const RowRange& rows, int row_length) {
+  const Size most_rows = std::numeric_limits<Index>::max() / row_length;
+  if (rows.size() <= most_rows) return rows;
+  throw InputError(text(rows.size(), " nodes on one rank are too many: 32-bit offsets allow ",
+                        most_rows, "; use a smaller size or more ranks"));
+}
+
 }  // namespace
 
 HostArray<double> random_rhs(const HostMatrix& matrix) {
@@ -128,17 +137,15 @@ HostArray<double> random_rhs(const HostMatrix& matrix) {
 }
 
 RowRange checked_share(GlobalIndex nodes, int row_length, int rank, int ranks) {
-  const RowRange rows = even_share(nodes, rank, ranks);
-  const Size most_rows = std::numeric_limits<Index>::max() / row_length;
-  if (rows.size() <= most_rows) return rows;
-  throw InputError(text(rows.size(), " nodes on one rank are too many: 32-bit offsets allow ",
-                        most_rows, "; use a smaller size or more ranks"));
+  return checked(even_share(nodes, rank, ranks), row_length);
 }
 
-System assemble(const Model& model, int rank, int ranks) {
-  const RowRange rows =
-      checked_share(model.grid.size(), static_cast<int>(model.stencil.size()), rank, ranks);
-  const Pattern pattern(model, rows);
+System assemble(const Model& model, int rank, int ranks, Cut cut) {
+  const Boxes boxes(model.grid, cut == Cut::boxes ? ranks : 1);
+  const RowRange rows = checked(
+      cut == Cut::boxes ? boxes.numbers_in(rank) : even_share(model.grid.size(), rank, ranks),
+      static_cast<int>(model.stencil.size()));
+  const Pattern pattern(model, boxes, rows);
   System system;
   system.matrix = matrix_of(model, pattern, rows);
   system.rhs = random_rhs(system.matrix);

@@ -26,7 +26,10 @@ RowRange checked_share(GlobalIndex nodes, int row_length, int rank, int ranks);
 /// A right-hand side for these rows that is uniform in [0, 1).
 HostArray<double> random_rhs(const HostMatrix& matrix);
 
-/// A rank's even share of the model's rows, with such a right-hand side.
-System assemble(const Model& model, int rank, int ranks);
+/// Slabs are even shares of the grid's own numbering. Boxes renumber the nodes.
+enum class Cut { slabs, boxes };
+
+/// A rank's share of the model's rows, with such a right-hand side.
+System assemble(const Model& model, int rank, int ranks, Cut cut = Cut::slabs);
 
 }  // namespace plinthos::gallery

@@ -120,17 +120,22 @@ System system_of(const std::string& spec, int rank, int ranks) {
   Parameter size{"the size", 0, static_cast<double>(family.least_size), largest_size, true};
   size.set(parts[1]);
   std::string file;
+  Cut cut = Cut::slabs;
   for (std::size_t k = 2; k < parts.size(); ++k) {
     const std::vector<std::string> setting = io::split(parts[k], '=');
     if (setting.size() != 2) throw InputError(text("expected KEY=VALUE, not '", parts[k], "'"));
     if (family.on_mesh != nullptr && setting[0] == "file") {
       file = setting[1];
+    } else if (family.on_mesh == nullptr && setting[0] == "cut") {
+      if (setting[1] != "slabs" && setting[1] != "boxes")
+        throw InputError(text("cut must be slabs or boxes, not '", setting[1], "'"));
+      cut = setting[1] == "boxes" ? Cut::boxes : Cut::slabs;
     } else {
       find_named(family.keywords, setting[0], "keyword").set(setting[1]);
     }
   }
   if (family.on_mesh == nullptr) {
-    return assemble(family.on_grid(size.whole(), family.keywords), rank, ranks);
+    return assemble(family.on_grid(size.whole(), family.keywords), rank, ranks, cut);
   }
   if (file.empty()) throw InputError("the mesh is missing: add :file=PATH");
   return family.on_mesh(read_mesh(file), size.whole(), family.keywords, rank, ranks);
@@ -153,7 +158,7 @@ std::string describe_families() {
     for (const Parameter& key : family.keywords) lines += text("[:", key.name, '=', key.value, ']');
     lines += '\n';
   }
-  return lines;
+  return lines + "Any but a mesh takes :cut=boxes, which gives each rank a box, not a slab.\n";
 }
 
 }  // namespace plinthos::gallery

@@ -7,8 +7,8 @@
 
 namespace plinthos::gallery {
 
-/// This rank's even share of the problem NAME:SIZE[:KEY=VALUE...], with sorted columns. The
-/// problem does not depend on the number of ranks, and no rank needs to hear from another.
+/// This rank's share of the problem NAME:SIZE[:KEY=VALUE...], with sorted columns. No rank needs
+/// to hear from another. The number of ranks only renumbers the nodes, and only with cut=boxes.
 System create(const std::string& spec, int rank = 0, int ranks = 1);
 
 /// A line for each family: its name, and its keywords with their defaults.

@@ -80,6 +80,50 @@ TEST(Gallery, RanksHoldConsecutivePartsOfTheSameProblem) {
   }
 }
 
+TEST(Gallery, BoxesOnlyRenumberTheNodes) {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 30; ++trial) {
+    const auto n = 2 + random() % 7;
+    const int ranks = 1 + static_cast<int>(random() % 30);
+    for (const std::string& spec :
+         {text("reservoir:", n), text("rotated:", n), text("elasticity:", n, ":length=2"),
+          text("tetrahedra:", n, ":window=", 1 + random() % 100)}) {
+      SCOPED_TRACE(text(spec, " on ", ranks));
+      // A³·1 holds each node's neighbourhood, and its sorted entries do not depend on the order.
+      const auto sorted_image = [&](const std::string& cut) {
+        std::vector<HostMatrix> parts;
+        for (int rank = 0; rank < ranks; ++rank)
+          parts.push_back(gallery::create(spec + cut, rank, ranks).matrix);
+        Values x(parts[0].global_rows * parts[0].block_size, 1);
+        for (int power = 0; power < 3; ++power) {
+          Values y;
+          for (const HostMatrix& part : parts) {
+            EXPECT_EQ(part.first_row * part.block_size, static_cast<Size>(y.size()));
+            const Values mine = multiply(part, x.data());
+            y.insert(y.end(), mine.begin(), mine.end());
+          }
+          x = y;
+        }
+        std::sort(x.begin(), x.end());
+        return x;
+      };
+      const Values slabs = sorted_image("");
+      const Values boxes = sorted_image(":cut=boxes");
+      ASSERT_EQ(boxes.size(), slabs.size());
+      for (std::size_t i = 0; i < slabs.size(); ++i)
+        ASSERT_NEAR(boxes[i], slabs[i], 1e-9 * norm(slabs));
+    }
+  }
+}
+
+TEST(Gallery, ABoxHasTheFacesOfACube) {
+  const HostMatrix middle = gallery::create("poisson7:12:cut=boxes", 13, 27).matrix;
+  const RowRange own{middle.first_row, middle.first_row + middle.rows()};
+  EXPECT_EQ(std::count_if(middle.columns.begin(), middle.columns.end(),
+                          [&](GlobalIndex column) { return !own.contains(column); }),
+            6 * 4 * 4);
+}
+
 TEST(Gallery, DefiniteFamiliesAreSymmetricWithSortedColumns) {
   for (const char* spec :
        {"poisson7:5", "poisson27:5", "rotated:9:epsilon=0.3:degrees=-50",
