@@ -1,7 +1,7 @@
 target_sources(plinthos_core PRIVATE error.cpp gpu.cpp range.cpp threads.cpp)
 plinthos_engine_sources(exec.cpp)
 target_sources(plinthos_core PRIVATE free_memory.cpp)
-target_sources(plinthos_host PRIVATE host.cpp)
+target_sources(plinthos_host PRIVATE host.cpp host_pool.cpp)
 if(Plinthos_ENABLE_CUDA)
   target_sources(plinthos_cuda PRIVATE cuda.cu cuda_copies.cu cuda_device.cu cuda_primitives.cu)
   target_sources(plinthos_cuda PRIVATE cuda_free_memory.cu cuda_graphs.cu cuda_launch.cu)

@@ -57,8 +57,4 @@ Size free_host_bytes() {
   return std::max<Size>(least, 0);
 }
 
-Size on_host::free_bytes(const Exec& /*exec*/) {
-  return free_host_bytes();
-}
-
 }  // namespace plinthos

@@ -1,13 +1,11 @@
-// The host back end: the C heap, and Kokkos's host execution space.
-#include <sys/mman.h>
-
+// The host back end: a pool of memory, and Kokkos's host execution space.
 #include <Kokkos_Core.hpp>
-#include <cstdlib>
 #include <cstring>
 #include <numeric>
 
 #include "exec/error.hpp"
 #include "exec/free_memory.hpp"
+#include "exec/host_pool.hpp"
 #include "exec/kernels.hpp"
 #include "exec/primitives.hpp"
 #include "exec/stopwatch.hpp"
@@ -16,6 +14,7 @@ namespace plinthos::on_host {
 
 struct Exec::State {
   Stopwatch launch;
+  std::shared_ptr<Pool> pool = Pool::shared();
 };
 
 Exec::Exec(int /*rank_in_node*/) : state_(std::make_unique<State>()) {}
@@ -30,20 +29,18 @@ void Exec::wait() const {
 }
 
 void* Exec::try_allocate(Size bytes) const {
-  // Setup is mostly first writes to fresh memory, and huge pages spare it nearly all page faults.
-  constexpr Size huge_page = Size{2} << 20;
-  if (bytes < huge_page) return std::malloc(bytes);
   // Linux would grant more than it has, and kill the process at the first use.
   constexpr Size worth_asking = Size{256} << 20;
-  if (bytes >= worth_asking && bytes > free_host_bytes()) return nullptr;
-  const Size rounded = divide_up(bytes, huge_page) * huge_page;
-  void* memory = std::aligned_alloc(huge_page, rounded);
-  if (memory != nullptr) madvise(memory, rounded, MADV_HUGEPAGE);
-  return memory;
+  if (bytes >= worth_asking && bytes > free_bytes(*this)) return nullptr;
+  return state_->pool->allocate(bytes);
+}
+
+Size free_bytes(const Exec& exec) {
+  return free_host_bytes() + exec.state().pool->spare_bytes();
 }
 
 void Exec::deallocate(void* memory) const noexcept {
-  std::free(memory);
+  state_->pool->release(memory);
 }
 
 std::shared_ptr<char> Exec::allocate_pinned(Size bytes) const {
