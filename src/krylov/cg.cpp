@@ -40,6 +40,8 @@ class Cg {
     Values<K> curvature;               ///< p·A·p
     Values<2 * K> steps;               ///< the old p's weight in the new, and the new p's in x
     Values<square_count * K> squares;  ///< of r's weighted norm and, for floats, of ‖r‖ and ‖x‖
+    /// For floats, of the norms that a stretch starts from. They are summed with its first squares.
+    Values<NarrowSystem::squares> start;
   };
 
   explicit Cg(Operators<V> system)
@@ -65,6 +67,7 @@ class Cg {
     for (int c = 0; c < K && kind.is_first; ++c) is_positive_[c] = last_.curvature.at[c] > 0;
   }
 
+  Values<NarrowSystem::squares>* start() { return &scalars_.data()->start; }
   const Scalars& last() const { return last_; }
 
   /// Tells the monitor of the last step, which left column c with a residual of this norm.
@@ -103,27 +106,29 @@ class Cg {
   /// p = z + β·p and q = A·p, and then x += α·p and r −= α·q
   void descend(const V* z, V* r, V* x, Step kind) {
     Scalars* s = scalars_.data();
-    sum_over_ranks(system_.exec, system_.comm, "descend", system_.size, &s->squares,
-                   [=, w = w_.data(), p = p_.data(), q = q_.data(),
-                    weight = system_.weights] PLINTHOS_DEVICE(Size k) {
-                     Values<square_count> squares{};
-                     if (K > 1 && !kind.is_first && (kind.running >> k % K & 1U) == 0)
-                       return in_column_of<K>(k, squares);
-                     const auto beta = static_cast<V>(s->steps.at[k % K]);
-                     const auto alpha = static_cast<V>(s->steps.at[K + k % K]);
-                     const V new_p = z[k] + (kind.is_first ? 0 : beta * p[k]);
-                     const V new_q = w[k] + (kind.is_first ? 0 : beta * q[k]);
-                     const V new_x = (kind.is_x_zero ? 0 : x[k]) + alpha * new_p;
-                     const V new_r = r[k] - alpha * new_q;
-                     squares.at[0] = (is_narrow ? weight[k] : 1) * square<double>(new_r);
-                     for (int e = 1; e < square_count; ++e)
-                       squares.at[e] = square<double>(e == 1 ? new_r : new_x);
-                     p[k] = new_p;
-                     q[k] = new_q;
-                     x[k] = new_x;
-                     r[k] = new_r;
-                     return in_column_of<K>(k, squares);
-                   });
+    reduce<Sum>(system_.exec, "descend", system_.size, &s->squares,
+                [=, w = w_.data(), p = p_.data(), q = q_.data(),
+                 weight = system_.weights] PLINTHOS_DEVICE(Size k) {
+                  Values<square_count> squares{};
+                  if (K > 1 && !kind.is_first && (kind.running >> k % K & 1U) == 0)
+                    return in_column_of<K>(k, squares);
+                  const auto beta = static_cast<V>(s->steps.at[k % K]);
+                  const auto alpha = static_cast<V>(s->steps.at[K + k % K]);
+                  const V new_p = z[k] + (kind.is_first ? 0 : beta * p[k]);
+                  const V new_q = w[k] + (kind.is_first ? 0 : beta * q[k]);
+                  const V new_x = (kind.is_x_zero ? 0 : x[k]) + alpha * new_p;
+                  const V new_r = r[k] - alpha * new_q;
+                  squares.at[0] = (is_narrow ? weight[k] : 1) * square<double>(new_r);
+                  for (int e = 1; e < square_count; ++e)
+                    squares.at[e] = square<double>(e == 1 ? new_r : new_x);
+                  p[k] = new_p;
+                  q[k] = new_q;
+                  x[k] = new_x;
+                  r[k] = new_r;
+                  return in_column_of<K>(k, squares);
+                });
+    const int count = square_count * K + (is_narrow && kind.is_x_zero ? NarrowSystem::squares : 0);
+    if (system_.comm.size() > 1) sum_in_place(system_.exec, system_.comm, s->squares.at, count);
   }
 
  private:
@@ -197,12 +202,12 @@ class NarrowCg : public Iteration {
   /// From the true residual r until a verdict, or until floats can show no more.
   std::optional<Status> run_stretch(const double* r, bool is_first, Monitor& monitor) {
     const Operators<float>& operators = system_.operators();
-    system_.narrow(r, operators.input);
+    system_.narrow(r, operators.input, cg_.start());
     double correction = 1;  // the weights of blocks give the Euclidean norm only roughly
     for (bool is_x_zero = true;; is_x_zero = false) {
       cg_.step(operators.input, x_.data(), {is_first && is_x_zero, is_x_zero});
       if (is_x_zero) {
-        const auto start = fetch(operators.exec, system_.squared_norms());
+        const auto& start = cg_.last().start;
         correction = ratio(start.at[NarrowSystem::euclidean], start.at[NarrowSystem::weighted]);
       }
       const auto& [weighted, residual, solution] = cg_.last().squares.at;

@@ -38,14 +38,20 @@ NarrowSystem::NarrowSystem(const Exec& exec, NarrowProblem problem)
       squared_norms_(exec, 1) {}
 
 void NarrowSystem::narrow(const double* r, float* to) {
-  sum_over_ranks(operators_.exec, operators_.comm, "narrow", operators_.size, squared_norms_.data(),
-                 [=, left = problem_.form.scaling.left.data(), size = problem_.A.height,
-                  gain = problem_.form.gain, weight = operators_.weights] PLINTHOS_DEVICE(Size k) {
-                   const double value = gain * row_times(left, size, static_cast<Index>(k), r);
-                   const Values<squares> sums{{weight[k] * square(value), square(r[k])}};
-                   to[k] = static_cast<float>(value);
-                   return sums;
-                 });
+  narrow(r, to, squared_norms_.data());
+  if (operators_.comm.size() > 1)
+    sum_in_place(operators_.exec, operators_.comm, squared_norms_.data()->at, squares);
+}
+
+void NarrowSystem::narrow(const double* r, float* to, Values<squares>* parts) const {
+  reduce<Sum>(operators_.exec, "narrow", operators_.size, parts,
+              [=, left = problem_.form.scaling.left.data(), size = problem_.A.height,
+               gain = problem_.form.gain, weight = operators_.weights] PLINTHOS_DEVICE(Size k) {
+                const double value = gain * row_times(left, size, static_cast<Index>(k), r);
+                const Values<squares> sums{{weight[k] * square(value), square(r[k])}};
+                to[k] = static_cast<float>(value);
+                return sums;
+              });
 }
 
 void NarrowSystem::widen(const float* from, double* x, bool adds) const {

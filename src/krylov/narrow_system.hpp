@@ -27,6 +27,8 @@ class NarrowSystem {
 
   /// to = left·r
   void narrow(const double* r, float* to);
+  /// The same, but not collective: the caller adds up the ranks' parts of the squared norms.
+  void narrow(const double* r, float* to, Values<squares>* parts) const;
   /// Those of the last r, in the back end's memory.
   const Values<squares>* squared_norms() const { return squared_norms_.data(); }
 

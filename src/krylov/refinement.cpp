@@ -50,7 +50,7 @@ Refinement::Refinement(const LinearSystem& system, const double* b, const double
     require_finite(system.exec, system.comm, vector, system.size, object);
     throw InputError(text("the norm of ", to_string(object), " overflows"));
   };
-  system.comm.checkpoint();
+  // The first norm is also the checkpoint after the allocations above.
   const double b_norm = finite_norm(b, ErrorObject::right_hand_side);
   // Zero solves b = 0 exactly, and beats any guess whose residual is not finite.
   bool uses_guess = guess != nullptr && finite_norm(guess, ErrorObject::guess) > 0 && b_norm > 0;

@@ -21,9 +21,8 @@ PLINTHOS_INLINE double* column_of(const Batch& batch, Size k) {
 }
 
 /// The squares of the tiny, the ordinary and the huge entries, the outer two shifted into range.
-void sum_squares(const Exec& exec, const Communicator& comm, const double* x, Size size,
-                 Values<3>* sums) {
-  sum_over_ranks(exec, comm, "norm", size, sums, [=] PLINTHOS_DEVICE(Size k) {
+void sum_squares(const Exec& exec, const double* x, Size size, Values<3>* sums) {
+  reduce<Sum>(exec, "norm", size, sums, [=] PLINTHOS_DEVICE(Size k) {
     const double value = fabs(x[k]);
     if (value < tiny) return Values<3>{{square(value * shift), 0, 0}};
     if (value > huge) return Values<3>{{0, 0, square(value / shift)}};
@@ -82,10 +81,11 @@ Norm::Norm(const Exec& exec, const Communicator& comm)
     : exec_(exec), comm_(comm), squares_(exec, 1) {}
 
 double Norm::operator()(const double* x, Size size) {
-  sum_squares(exec_, comm_, x, size, squares_.data());
-  const Values<3> sums = fetch(exec_, squares_.data());
-  const double below_huge = std::hypot(std::sqrt(sums.at[0]) / shift, std::sqrt(sums.at[1]));
-  return std::hypot(below_huge, std::sqrt(sums.at[2]) * shift);
+  sum_squares(exec_, x, size, squares_.data());
+  const std::vector<double> sums =
+      comm_.reduce(download(exec_, squares_.data()->at, 3), Reduction::sum);
+  const double below_huge = std::hypot(std::sqrt(sums[0]) / shift, std::sqrt(sums[1]));
+  return std::hypot(below_huge, std::sqrt(sums[2]) * shift);
 }
 
 void require_finite(const Exec& exec, const Communicator& comm, const double* x, Size size,
