@@ -16,6 +16,10 @@ bool takes_batches(const CycleLevel& level) {
   return takes(level.before) && takes(level.after);
 }
 
+bool sends_messages(const CycleLevel& level) {
+  return level.A.halo->is_shared() || level.P.halo->is_shared() || level.R.halo->is_shared();
+}
+
 /// The finest level from which the cycle can be folded, or the last level.
 int first_folded(const Multigrid& method, const std::vector<LevelSummary>& summaries,
                  const CycleLevels& cycle) {
@@ -23,6 +27,7 @@ int first_folded(const Multigrid& method, const std::vector<LevelSummary>& summa
   int first = last;
   for (int l = last - 1; l > 0 && takes_batches(cycle.levels[last]); --l) {
     const LevelSummary& level = summaries[l];
+    if (level.ranks > 1 || summaries[l + 1].ranks > 1 || sends_messages(cycle.levels[l])) break;
     const bool is_linear = method.level(l).cycle == CycleType::v || l + 1 == last;
     if (!is_linear || cycle.levels[l + 1].krylov || !takes_batches(cycle.levels[l]) ||
         level.unknowns > most_unknowns || level.unknowns * level.stored_values > most_work)
@@ -43,7 +48,7 @@ void fold_small_levels(const Exec& exec, const Multigrid& method,
   const Phase phase(exec, "folding");
   CycleLevel& level = cycle.levels[first];
   const auto size = static_cast<int>(level.size);
-  const int columns = divide_up(size, batch_columns) * batch_columns;
+  const int columns = divide_up(larger(size, 1), batch_columns) * batch_columns;
   Array<double> matrix(exec, Size{size} * size);
   {
     Cycle wide(exec, cycle, method, columns, first);

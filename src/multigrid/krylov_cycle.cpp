@@ -22,7 +22,9 @@ KrylovSteps::KrylovSteps(const Exec& exec, Size size, bool has_double_vectors, b
 template <class V>
 void KrylovSteps::solve_as(const Exec& exec, const PackedMatrix& A, const Cycle& cycle, const V* b,
                            Iterate& iterate) {
-  const Communicator& comm = A.halo->comm();
+  // The ranks that have given a level's rows to one have no use for its sums.
+  const Communicator alone(MPI_COMM_NULL);
+  const Communicator& comm = A.halo->partition().ranks_in_use() > 1 ? A.halo->comm() : alone;
   const Size size = extra_.size();
   Values<3>* dots = dots_.data();
   V* r = residual_.view().as<V>();

@@ -96,7 +96,7 @@ class MultigridPreconditioner : public Preconditioner {
                        !method_.has_double_vectors && may_use_floats;
     hierarchy.is_finest_accurate = has_narrow_form_;
     levels_ = pack_levels(build_, method_, hierarchy, storage, std::move(dense));
-    if (is_gpu && problem.A.comm().size() == 1 && !levels_.has_double_vectors && may_use_floats)
+    if (is_gpu && !levels_.has_double_vectors && may_use_floats)
       fold_small_levels(exec_, method_, hierarchy.summaries, levels_);
     copies_ = problem.copies;
     cycle_.emplace(exec_, levels_, method_, columns_for(copies_));

@@ -12,6 +12,7 @@
 #include "preparation/flow_search.hpp"
 #include "preparation/pressure_search.hpp"
 #include "preparation/split_facts.hpp"
+#include "sparse/ghosts_last.hpp"
 #include "sparse/regroup.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
@@ -57,7 +58,8 @@ PreparedSystem::PreparedSystem(const Exec& exec, const Matrix& A, std::optional<
                    ? 1
                    : stated_block_size(A, block_size, near_nullspace.coordinates);
   const int factor = block_size.value_or(1) / A.height;
-  sorted_ = factor > 1 ? regroup(exec, A, factor) : A.borrow();
+  sorted_ = with_ghosts_last(exec, A);
+  if (factor > 1) sorted_ = regroup(exec, sorted_, factor);
   prepare(near_nullspace);
   if (!block_size) find_blocks(near_nullspace);
 }

@@ -174,7 +174,7 @@ void multiply_into(const Exec& exec, const Matrix& A, const Matrix& B, std::opti
     return product_values(exec, A, extended, *C, kind == Product::symmetric && C->area() > 1);
   }
   // Finding the pattern of scalars again costs no more than looking it up.
-  const RowOrder order = A.comm().size() > 1 ? RowOrder::compact : order_of(kind);
+  const RowOrder order = order_of(kind);
   if (order != RowOrder::compact) C.reset();
   Csr product = scalar_product(exec, A, extended, order);
   if (C) {

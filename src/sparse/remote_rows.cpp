@@ -101,19 +101,27 @@ Csr append_rows(const Exec& exec, const Matrix& A, const GhostRows& rows, Index 
             Array<Index>(exec, Size{A.rows} + count + 1),
             Array<Index>(exec, entries),
             Array<double>(exec, entries * A.area())};
-  copy_items(exec, whole.offsets.data(), A.offsets.data(), Size{A.rows} + 1);
+  // Scattered rows stay so, with their gaps.
+  const bool is_scattered = !A.ends.empty();
+  whole.fill = A.fill;
+  if (is_scattered) whole.ends = Array<Index>(exec, whole.rows);
+  copy_items(exec, whole.offsets.data(), A.offsets.data(), Size{A.rows} + (is_scattered ? 0 : 1));
+  copy_items(exec, whole.ends.data(), A.ends.data(), A.ends.size());
   copy_items(exec, whole.values.data(), A.values.data(), A.values.size());
   const Numbering numbering = columns.numbering();
   Index* column = whole.columns.data();
   for_each(exec, "renumber", A.entries(),
            [=, old = A.columns.data(), global = A.halo->numbering()] PLINTHOS_DEVICE(Index k) {
-             column[k] = old[k] < global.owned ? old[k] : numbering.local(global(old[k]));
+             const Index j = old[k];  // in a gap, anything
+             const bool is_ghost = j >= global.owned && j < global.owned + global.ghost_count;
+             column[k] = is_ghost ? numbering.local(global(j)) : j;
            });
   for_each_lane(exec, "append rows", count, lanes_to_copy(A),
                 [=, area = A.area(), head = A.entries(), first = rows.first_entry,
                  offset = rows.offsets.data() + larger<Size>(rows.offsets.size() - count - 1, 0),
                  from_column = rows.columns.data(), from_value = rows.values.data(),
-                 end = whole.offsets.data() + A.rows + 1,
+                 start = whole.offsets.data() + A.rows,
+                 end = (is_scattered ? whole.ends.data() : whole.offsets.data() + 1) + A.rows,
                  value = whole.values.data()] PLINTHOS_DEVICE(Index r, Group group) {
                   const Index begin = offset[r] - first;
                   const Index length = offset[r + 1] - offset[r];
@@ -121,6 +129,7 @@ Csr append_rows(const Exec& exec, const Matrix& A, const GhostRows& rows, Index 
                   const Index mine = lower_bound(global, 0, length, numbering.first);
                   const Index higher =
                       lower_bound(global, mine, length, numbering.first + numbering.owned);
+                  if (group.lane == 0 && is_scattered) start[r] = head + begin;
                   if (group.lane == 0) end[r] = head + begin + length;
                   for (Size e = group.lane; e < Size{length} * area; e += group.size) {
                     const auto k = static_cast<Index>(e / area);
