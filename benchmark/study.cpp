@@ -40,8 +40,8 @@ int run_cases(const Study& study, const driver::Arguments& arguments, const Comm
     }
     if (session) session->set_matrix({}, {});  // it may have borrowed the case's arrays
   }
-  out << "\nBack end: " << (session ? session->setup_report().backend : "none")
-      << ". Ranks: " << world.size() << ". Fastest of " << repeats
+  out << (session ? "\nBack end: " + session->setup_report().backend + ". " : "\n")
+      << "Ranks: " << world.size() << ". Fastest of " << repeats
       << (arguments.has("cpu-time") ? ", in processor time" : "") << ".\n";
   return code;
 }
@@ -86,6 +86,7 @@ int run(const Study& study, int argc, char** argv) {
   program.introduction += ".\n";
   program.flags = {
       {"repeat", "N", text("report the fastest of N runs (default: ", study.repeats, ")")}};
+  program.flags.insert(program.flags.end(), study.flags.begin(), study.flags.end());
   if (!study.backend) program.flags.push_back(driver::backend_flag());
   if (study.backend == Backend::host) {
     program.flags.push_back({"cpu-time", "", "count processor time, for a busy machine"});

@@ -45,6 +45,7 @@ struct Study {
   int repeats = 4;
   /// If set, the study is of this back end alone.
   std::optional<Backend> backend = std::nullopt;
+  std::vector<driver::Flag> flags = {};  ///< its own
 };
 
 /// The study's main function.
