@@ -1,4 +1,4 @@
-plinthos_test(engine SOURCES floats.cpp hierarchy.cpp sparse.cpp stress.cpp ENGINE RANKS 1 3)
+plinthos_test(engine SOURCES floats.cpp halos.cpp hierarchy.cpp sparse.cpp stress.cpp ENGINE RANKS 1 3)
 if(Plinthos_ENABLE_CUDA)
   foreach(name pointer_kinds full_size)
     add_executable(test_${name} ${name}.cu)

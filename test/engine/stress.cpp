@@ -1,5 +1,6 @@
 // Whole solves under an execution space that scrambles its loops, poisons memory, or runs out of
 // it.
+#include "comm/transport.hpp"
 #include "engine/dense_truth.hpp"
 #include "policy/plan.hpp"
 #include "solver/solver.hpp"
@@ -55,7 +56,8 @@ class Stressed : public EngineTest {
     return std::make_unique<Solver>(exec, std::move(prepared), options, StorageOptions{}, role);
   }
 
-  std::vector<double> solve(const System& system, const PreconditionerOptions& options) {
+  std::vector<double> solve(const System& system, const PreconditionerOptions& options,
+                            const KrylovOptions& krylov = {}) {
     std::vector<double> x;
     comm.collectively([&] {
       const Matrix A = import_matrix(exec, comm, system.matrix.input());
@@ -64,12 +66,17 @@ class Stressed : public EngineTest {
       LinearSystem linear = solver->linear_system();
       linear.entries = &A;
       linear.preparation = solver->system().preparation();
-      Refinement refinement(linear, b.data(), nullptr, {}, {});
+      Refinement refinement(linear, b.data(), nullptr, krylov, {});
       SolveReport report;
-      solver->solve(refinement, linear, {}, report);
+      solver->solve(refinement, linear, krylov, report);
       x = download(exec, refinement.solution());
     });
     return x;
+  }
+
+  /// Only MPI makes the host wait for a GPU's messages.
+  bool messages_need_waits() {
+    return is_gpu && comm.size() > 1 && !transport_of(exec, comm).is_on_stream();
   }
 };
 
@@ -85,7 +92,7 @@ TEST_F(Stressed, OrderAndOldMemoryChangeNoBit) {
   }
 }
 
-TEST_F(Stressed, TheCycleAllocatesNothingAndOnOneRankWaitsForNothing) {
+TEST_F(Stressed, TheCycleAllocatesNothingAndWaitsForNothingButMpi) {
   for (const auto& [spec, options] : cases()) {
     for (const Role role : {Role::inside_solver, Role::fixed_operator}) {
       const System system = system_of(spec);
@@ -96,8 +103,26 @@ TEST_F(Stressed, TheCycleAllocatesNothingAndOnOneRankWaitsForNothing) {
       const Usage before = exec.usage();
       for (int repeat = 0; repeat < 2; ++repeat) solver->preconditioner().solve(r.data(), z.data());
       EXPECT_EQ(exec.usage().allocations, before.allocations) << spec;
-      EXPECT_TRUE(comm.size() > 1 || exec.usage().waits == before.waits) << spec;
+      EXPECT_TRUE(messages_need_waits() || exec.usage().waits == before.waits) << spec;
     }
+  }
+}
+
+TEST_F(Stressed, TheHostWaitsOnceAnIterationExceptForMpi) {
+  for (const char* spec : {"reservoir:10", "convection:9"}) {
+    PreconditionerOptions options;
+    options.multigrid.coarse_size = 30;
+    const auto waits_for = [&](int iterations) {
+      KrylovOptions krylov;
+      krylov.max_iterations = iterations;
+      krylov.keeps_last_iterate = true;
+      const Size before = exec.usage().waits;
+      solve(system_of(spec), options, krylov);
+      return exec.usage().waits - before;
+    };
+    waits_for(1);  // the transport's buffers grow
+    const Size more = waits_for(4) - waits_for(2);
+    EXPECT_TRUE(messages_need_waits() ? more > 2 : more <= 2) << spec << " waits " << more;
   }
 }
 

@@ -26,8 +26,18 @@ TEST(Partitions, CostHardlyAnyIterations) {
   for (const char* spec : {"poisson7:32", "poisson27:28", "rotated:160", "reservoir:32",
                            "tetrahedra:24", "elasticity:14", "convection:24", "shallow_water:50"}) {
     const int alone = iterations_on_one_rank(spec);
-    EXPECT_TRUE(is_solved(solve(from_gallery(spec)), alone * 6 / 5 + 2)) << spec;
+    for (const char* cut : {"", ":cut=boxes"})
+      EXPECT_TRUE(is_solved(solve(from_gallery(text(spec, cut))), alone * 6 / 5 + 2))
+          << spec << cut;
   }
+}
+
+TEST(Partitions, NeedFewCollectiveCallsAndMessages) {
+  const Outcome outcome = solve(from_gallery("poisson7:48"));
+  ASSERT_TRUE(is_solved(outcome, 12));
+  EXPECT_LE(outcome.setup.traffic.reductions, 80);
+  EXPECT_LE(outcome.report.traffic.reductions, 2.5 * outcome.report.iterations);
+  EXPECT_LE(outcome.report.traffic.exchanges, 14 * outcome.report.iterations);
 }
 
 TEST(Partitions, SmallLevelsGoToFewerRanks) {

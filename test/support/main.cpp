@@ -27,6 +27,7 @@ int run_tests() {
     std::cout << "Skipped: no GPU is visible\n";
     return skip_code();
   }
+  if (environment("PLINTHOS_TRANSPORT") == "nccl") let_nccl_share_a_gpu();
   if (RUN_ALL_TESTS() != 0) return 1;
   return testing::UnitTest::GetInstance()->skipped_test_count() > 0 ? skip_code() : 0;
 }
@@ -35,6 +36,14 @@ int run_tests() {
 
 Backend backend() {
   return chosen_backend;
+}
+
+void let_nccl_share_a_gpu() {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  setenv("NCCL_HOSTID", text("rank ", rank).c_str(), 0);
+  setenv("NCCL_SOCKET_IFNAME", "lo", 0);
+  setenv("NCCL_IB_DISABLE", "1", 0);
 }
 
 std::string data_folder() {

@@ -13,6 +13,10 @@ namespace plinthos::test {
 /// The back end that this run tests: Backend::host or Backend::cuda.
 Backend backend();
 
+/// NCCL refuses ranks on one GPU, unless each claims a host of its own. They then talk over
+/// loopback.
+void let_nccl_share_a_gpu();
+
 /// The folder that PLINTHOS_TEST_DATA names, or "" without one.
 std::string data_folder();
 
