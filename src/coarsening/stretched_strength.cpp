@@ -59,57 +59,77 @@ struct ColumnLookup {
   }
 };
 
+/// What positive entries cancel is summed in integers, whose order does not matter. They count this
+/// share of the row's strongest coupling, and no term needs to be more than all of that.
+constexpr double cancelled_unit = 0x1p-20;
+
 /// Shares each positive a_ik out among the nodes that k follows and to which i has a negative
-/// entry.
-void cancel_positives(const Exec& exec, const Matrix& A, int sign, const Matrix& followed,
-                      Strength& strength) {
+/// entry. Returns what each entry got.
+Array<Index> cancel_positives(const Exec& exec, const Matrix& A, int sign, const Matrix& followed,
+                              const Strength& strength) {
   const ColumnLookup lookup{A.view(), A.halo->numbering(), A.halo->ghost_count(),
                             followed.halo->numbering()};
-  for_each_lane(
-      exec, "cancel positives", A.rows, lanes_for(followed.mean_length(), 1),
-      [=, f = followed.view(), s = strength.view(), w = strength.weights.data()] PLINTHOS_DEVICE(
-          Index i, Group group) {
-        const CsrView& a = lookup.a;
-        const double least = least_positive_share * s.largest[i];
-        const auto place_of = [&](Index e) {
-          const Index place = lookup.find(i, f.columns[e]);
-          return place >= 0 && sign * a.values[place] < 0 ? place : -1;
-        };
-        for (Index k = a.begin(i); group.any_in_warp(k < a.end(i)); ++k) {
-          const double positive = k < a.end(i) && a.columns[k] != i ? sign * a.values[k] : 0;
-          const auto [begin, end] = positive > least ? f.span(a.columns[k]) : Pair<Index, Index>{};
-          const Index first = begin + group.lane;
-          const Index first_place = first < end ? place_of(first) : -1;
-          double sum = 0;
-          for (Index e = first; e < end; e += group.size)
-            sum += (e == first ? first_place : place_of(e)) >= 0 ? f.values[e] : 0;
-          sum = group.sum(sum);
-          for (Index e = first; e < end; e += group.size) {
-            const Index place = e == first ? first_place : place_of(e);
-            if (place >= 0)
-              w[place] -= static_cast<float>(positive / s.units[i] * (f.values[e] / sum));
-          }
-          group.sync();
-        }
-      });
+  Array<Index> cancelled = zeros<Index>(exec, A.entries());
+  for_each_lane(exec, "cancel positives", A.rows, lanes_for(A.mean_length(), 2),
+                [=, f = followed.view(), s = strength.view(),
+                 to = cancelled.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  constexpr int held = 4;  // most nodes follow no more
+                  const CsrView& a = lookup.a;
+                  const double largest = s.largest[i];
+                  const auto place_of = [&](Index e) {
+                    const Index place = lookup.find(i, f.columns[e]);
+                    return place >= 0 && sign * a.values[place] < 0 ? place : -1;
+                  };
+                  for (Index k = a.begin(i) + group.lane; k < a.end(i) && largest > 0;
+                       k += group.size) {
+                    const double positive = a.columns[k] != i ? sign * a.values[k] : 0;
+                    if (positive <= least_positive_share * largest) continue;
+                    const auto [begin, end] = f.span(a.columns[k]);
+                    Index places[held];
+                    double sum = 0;
+                    PLINTHOS_UNROLL
+                    for (int u = 0; u < held; ++u) {
+                      places[u] = begin + u < end ? place_of(begin + u) : -1;
+                      sum += places[u] >= 0 ? f.values[begin + u] : 0;
+                    }
+                    for (Index e = begin + held; e < end; ++e)
+                      sum += place_of(e) >= 0 ? f.values[e] : 0;
+                    const double per_value = ratio(positive, largest * sum);
+                    const auto give = [&](Index e, Index place) {
+                      if (place < 0) return;
+                      const double share = smaller(per_value * f.values[e], 1.0);
+                      atomic_add(to + place, static_cast<Index>(share / cancelled_unit + 0.5));
+                    };
+                    PLINTHOS_UNROLL
+                    for (int u = 0; u < held; ++u) give(begin + u, places[u]);
+                    for (Index e = begin + held; e < end; ++e) give(e, place_of(e));
+                  }
+                });
+  return cancelled;
 }
 
-/// Clamps the weights at zero, and finds each row's largest anew. A row that has cancelled entirely
-/// gets its first weights back.
-void clamp_weights(const Exec& exec, const Matrix& A, int sign, Strength& strength) {
-  for_each_lane(exec, "clamp weights", A.rows, A.row_lanes(),
-                [=, a = A.view(), w = strength.weights.data(), units = strength.units.data(),
+/// Takes that off the weights, and finds each row's largest anew. A row that would cancel entirely
+/// stays as it is.
+void lessen_weights(const Exec& exec, const Matrix& A, const Array<Index>& cancelled,
+                    Strength& strength) {
+  for_each_lane(exec, "lessen weights", A.rows, A.row_lanes(),
+                [a = A.view(), less = cancelled.data(), w = strength.weights.data(),
+                 units = strength.units.data(),
                  largest = strength.largest.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  const auto unit =
+                      static_cast<float>(cancelled_unit * ratio(largest[i], units[i]));
+                  const auto left = [=](Index k) {
+                    const float weight = w[k] - unit * static_cast<float>(less[k]);
+                    return weight > unit ? weight : 0;
+                  };
                   float most = 0;
-                  for (Index k = a.begin(i) + group.lane; k < a.end(i); k += group.size)
-                    most = larger(most, w[k]);
+                  walk(group, a.begin(i), a.end(i), left,
+                       [&](Index /*k*/, float weight) { most = larger(most, weight); });
                   most = group.max(most);
-                  for (Index k = a.begin(i) + group.lane; k < a.end(i); k += group.size) {
-                    const double first =
-                        a.columns[k] == i ? 0 : ratio(-sign * a.values[k], units[i]);
-                    w[k] = larger(most > 0 ? w[k] : static_cast<float>(first), 0.0F);
-                  }
-                  if (most > 0 && group.lane == 0) largest[i] = most * units[i];
+                  if (most == 0) return;
+                  for (Index k = a.begin(i) + group.lane; k < a.end(i); k += group.size)
+                    w[k] = left(k);
+                  if (group.lane == 0) largest[i] = most * units[i];
                 });
   A.halo->update(exec, strength.largest.data());
 }
@@ -169,8 +189,8 @@ Strength stretched_strength(const Exec& exec, const Matrix& A, const Array<doubl
       filter(exec, A, [s = strength.view()] PLINTHOS_DEVICE(Index i, Index k) -> bool {
         return s.weights[k] * s.units[i] > tolerant(followed_share) * s.largest[i];
       });
-  cancel_positives(exec, A, sign, with_ghost_rows(exec, own, *A.halo), strength);
-  clamp_weights(exec, A, sign, strength);
+  const Matrix followed = with_ghost_rows(exec, own, *A.halo);
+  lessen_weights(exec, A, cancel_positives(exec, A, sign, followed, strength), strength);
   return strength;
 }
 

@@ -12,6 +12,33 @@
 
 namespace plinthos::on_host {
 
+namespace {
+
+using Space = Kokkos::DefaultHostExecutionSpace;
+
+Size thread_count() {
+  return Kokkos::is_initialized() ? Space().concurrency() : 1;
+}
+
+/// Calls body(part, begin, end) for that many equal shares of [0, count), on Kokkos's threads.
+template <class Body>
+void for_each_share(const char* name, Size count, Size parts, const Body& body) {
+  if (parts == 1) return body(0, 0, count);
+  Kokkos::parallel_for(
+      name,
+      Kokkos::RangePolicy<Space, Kokkos::Schedule<Kokkos::Dynamic>>(0, parts).set_chunk_size(1),
+      [&](Size part) { body(part, count * part / parts, count * (part + 1) / parts); });
+  Space().fence();
+}
+
+/// One for each thread, unless the work is too little to wake them for.
+Size shares_of(Size bytes) {
+  constexpr Size least_bytes = Size{1} << 18;
+  return bytes < least_bytes ? 1 : thread_count();
+}
+
+}  // namespace
+
 struct Exec::State {
   Stopwatch launch;
   std::shared_ptr<Pool> pool = Pool::shared();
@@ -57,11 +84,18 @@ void Exec::copy(void* to, const void* from, Size bytes) const {
 }
 
 void Exec::queue_copy(void* to, const void* from, Size bytes) const {
-  if (bytes > 0) std::memmove(to, from, bytes);
+  if (bytes == 0 || to == from) return;
+  for_each_share("copy", bytes, shares_of(bytes), [=](Size /*part*/, Size begin, Size end) {
+    std::memcpy(static_cast<char*>(to) + begin, static_cast<const char*>(from) + begin,
+                end - begin);
+  });
 }
 
 void Exec::queue_fill(void* memory, int byte, Size bytes) const {
-  if (bytes > 0) std::memset(memory, byte, bytes);
+  if (bytes == 0) return;
+  for_each_share("fill", bytes, shares_of(bytes), [=](Size /*part*/, Size begin, Size end) {
+    std::memset(static_cast<char*>(memory) + begin, byte, end - begin);
+  });
 }
 
 Launch::Launch(const Exec& exec, const char* kernel) : exec_(exec), kernel_(kernel) {
@@ -78,44 +112,61 @@ void Replay::run(const Exec& /*exec*/, const std::function<void()>& work) {
 
 void run_ranges(const Exec& exec, const char* name, Size count, const void* body,
                 void (*range)(const void* body, Size begin, Size end)) {
-  using Space = Kokkos::DefaultHostExecutionSpace;
   if (count <= 0) return;
   const Launch launch(exec, name);
   if (exec.stress().shuffle) {
     Size stride = count * 5 / 8 + 1;
     while (std::gcd(stride, count) != 1) ++stride;
     for (Size k = 0, i = count - 1; k < count; ++k, i = (i + stride) % count) range(body, i, i + 1);
-  } else if (!Kokkos::is_initialized() || Space().concurrency() == 1) {
-    range(body, 0, count);
   } else {
-    const Size parts = std::min<Size>(count, 8 * Size{Space().concurrency()});
-    Kokkos::parallel_for(name, Kokkos::RangePolicy<Space>(0, parts), [=](Size part) {
-      range(body, count * part / parts, count * (part + 1) / parts);
-    });
-    Space().fence();
+    constexpr Size shares_per_thread = 4;  // so that uneven rows even out
+    const Size parts =
+        thread_count() == 1 ? 1 : std::min(count, shares_per_thread * thread_count());
+    for_each_share(name, count, parts,
+                   [=](Size /*part*/, Size begin, Size end) { range(body, begin, end); });
   }
   launch.finish();
 }
 
 void scan(const Exec& exec, Index* counts, Size count) {
   const Launch launch(exec, "scan");
-  std::exclusive_scan(counts, counts + count, counts, 0, SaturatingSum{});
+  const Size parts = shares_of(count * Size{sizeof(Index)});
+  std::vector<Index> before(parts);
+  for_each_share("add up", count, parts, [&](Size part, Size begin, Size end) {
+    if (part + 1 < parts)
+      before[part + 1] = std::accumulate(counts + begin, counts + end, 0, SaturatingSum{});
+  });
+  std::partial_sum(before.begin(), before.end(), before.begin(), SaturatingSum{});
+  for_each_share("scan", count, parts, [&](Size part, Size begin, Size end) {
+    std::exclusive_scan(counts + begin, counts + end, counts + begin, before[part],
+                        SaturatingSum{});
+  });
   launch.finish();
 }
 
+// A counting sort, in which each thread reads all keys and takes those of its own range.
 Array<Index> sort_with_origins(const Exec& exec, Array<Index>& keys, Index key_limit) {
-  Array<Index> next = zeros<Index>(exec, Size{key_limit} + 1);
+  Array<Index> places = zeros<Index>(exec, Size{key_limit} + 1);
   Array<Index> sorted(exec, keys.size());
   Array<Index> origins(exec, keys.size());
-  const Launch launch(exec, "sort");
-  for (Index k = 0; k < keys.size(); ++k) ++next.data()[keys.data()[k] + 1];
-  std::partial_sum(next.data(), next.data() + key_limit, next.data());
-  for (Index k = 0; k < keys.size(); ++k) {
-    const Index place = next.data()[keys.data()[k]]++;
-    sorted.data()[place] = keys.data()[k];
-    origins.data()[place] = k;
-  }
-  launch.finish();
+  const auto for_each_key = [&](const auto& take) {
+    const Launch launch(exec, "sort");
+    for_each_share("sort", key_limit, shares_of(keys.bytes()),
+                   [&](Size /*part*/, Size least, Size limit) {
+                     const Index* key = keys.data();
+                     for (Index k = 0, count = static_cast<Index>(keys.size()); k < count; ++k) {
+                       if (least <= key[k] && key[k] < limit) take(k, key[k]);
+                     }
+                   });
+    launch.finish();
+  };
+  Index* next = places.data();
+  for_each_key([=](Index /*k*/, Index key) { ++next[key]; });
+  scan(exec, next, places.size());
+  for_each_key([=, to = sorted.data(), origin = origins.data()](Index k, Index key) {
+    to[next[key]] = key;
+    origin[next[key]++] = k;
+  });
   keys.swap(sorted);
   return origins;
 }

@@ -85,14 +85,16 @@ class Cg {
   void choose_steps(const V* z, const V* r, Step kind) {
     Scalars* s = scalars_.data();
     const bool is_first = kind.is_first;
-    sum_over_ranks(system_.exec, system_.comm, "CG dots", system_.size, &s->dots,
-                   [=, w = w_.data(), p = p_.data(), q = q_.data()] PLINTHOS_DEVICE(Size k) {
-                     const double own = z[k];
-                     Values<dot_count> dots{{own * r[k], own * w[k], is_first ? 0 : own * q[k]}};
-                     if (is_narrow && kind.is_x_zero && !is_first)
-                       dots.at[dot_count - 1] = double{p[k]} * r[k];
-                     return in_column_of<K>(k, dots);
-                   });
+    const bool is_replaced = is_narrow && kind.is_x_zero && !is_first;
+    sum_over_ranks(
+        system_.exec, system_.comm, "CG dots", system_.size, &s->dots,
+        [=, w = w_.data(), p = p_.data(), q = q_.data()] PLINTHOS_DEVICE(Size k) {
+          const V items[] = {z[k], r[k], w[k], is_first ? 0 : q[k], is_replaced ? p[k] : 0};
+          const double own = items[0];
+          Values<dot_count> dots{{own * items[1], own * items[2], own * items[3]}};
+          if (is_narrow) dots.at[dot_count - 1] = double{items[4]} * items[1];
+          return in_column_of<K>(k, dots);
+        });
     for_each(system_.exec, "CG steps", K, [=] PLINTHOS_DEVICE(int c) {
       const double overlap = s->dots.at[2 * K + c];
       const double beta = is_first ? 0 : -ratio(overlap, s->curvature.at[c]);

@@ -41,6 +41,11 @@ constexpr int costly_levels = 2;
 constexpr int costly_degree = 2;
 constexpr int cheap_degree = 4;
 
+/// A scalar prolongator has only four entries a row, which makes smooth vectors seem stiffer than
+/// they are. This makes up for it, and saves up to 6% of the iterations. On later levels, and
+/// across jumps in the coefficients, more would cost some.
+constexpr double scalar_correction = 1.15;
+
 /// Without smoothing before, the restriction needs no residual. A fourth sweep gains too little.
 constexpr int jacobi_sweeps = 3;
 constexpr int braess_sarazin_sweeps = 2;
@@ -95,8 +100,8 @@ Multigrid definite_multigrid(const SystemFacts& facts) {
   const bool has_scalar_levels = (facts.modes > 0 ? facts.modes : facts.block_size) == 1 ||
                                  facts.elements == Elements::discontinuous;
   // Vertices are few, and a new basis leaves modes at the interface that only smoothing removes.
-  const bool smooths_more =
-      facts.elements == Elements::quadratic || facts.elements == Elements::tied;
+  const bool smooths_more = (facts.elements == Elements::quadratic && !has_scalar_levels) ||
+                            facts.elements == Elements::tied;
   const Diagonal diagonal = has_scalar_levels ? Diagonal::l1 : Diagonal::spectral;
   Multigrid method;
   for (int number = 0; number < described_levels; ++number) {
@@ -108,6 +113,7 @@ Multigrid definite_multigrid(const SystemFacts& facts) {
         number > 0 && has_scalar_levels ? choosy_threshold : usual_threshold;
     level.coarsening.has_second_pass = number > 0;
     if (number > 0 && has_scalar_levels) level.coarsening.joining_share = coarse_joining_share;
+    if (number == 0 && has_scalar_levels) level.correction = scalar_correction;
     if (facts.elements == Elements::stretched)
       follow_stretch(level.coarsening, number, has_scalar_levels);
   }

@@ -44,12 +44,12 @@ PLINTHOS_INLINE RowShape shape_of(const CsrView& a, Index i, int sign) {
   double negative_sum = 0;
   double largest_positive = 0;
   const auto load = [&](Index k) {
-    double trace = 0;
-    for (int r = 0; r < a.height; ++r) trace += a.block(k)[r * (a.width + 1)];
+    double trace = *a.block(k);
+    for (int r = 1; r < a.height; ++r) trace += a.block(k)[r * (a.width + 1)];
     return pair_of(a.columns[k], sign * trace);
   };
   const Index end = a.begin(i) + smaller(a.length(i), longest_row);
-  walk<8>(Alone{}, a.begin(i), end, load, [&](Index /*k*/, Pair<Index, double> entry) {
+  walk<16>(Alone{}, a.begin(i), end, load, [&](Index /*k*/, Pair<Index, double> entry) {
     const double value = entry.second;
     if (entry.first == i) {
       diagonal = value;

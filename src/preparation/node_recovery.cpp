@@ -17,6 +17,7 @@ namespace {
 /// Two coupled fields on a five-point stencil, less what the boundary takes.
 constexpr double least_mean_length = 9;
 constexpr int sampled_rows = 256;
+constexpr Index longest_sampled_row = 48;
 /// The inner unknowns of cubic scalar elements share patterns too, but in groups of several sizes,
 /// the commonest of which has at most about half of them.
 constexpr double least_common_share = 0.6;
@@ -70,6 +71,27 @@ Array<std::uint64_t> hash_patterns(const Exec& exec, const Matrix& A) {
                 });
   A.halo->update(exec, hashes.data());
   return hashes;
+}
+
+/// Collective: whether enough rows of a sample have a neighbour whose row starts and ends as their
+/// own does. If not, the patterns need not be hashed.
+bool may_have_groups(const Exec& exec, const Matrix& A) {
+  const auto counts = reduce_over_ranks<Sum, 2>(
+      exec, A.comm(), "sample twins", A.rows > 0 ? sampled_rows : 0,
+      [a = A.view(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
+        const auto i = static_cast<Index>(scramble(t) % rows);
+        const auto may_be_twin = [&](Index k) {
+          const Index j = a.columns[k];
+          return j >= rows || (j != i && a.length(j) == a.length(i) &&
+                               a.columns[a.begin(j)] == a.columns[a.begin(i)] &&
+                               a.columns[a.end(j) - 1] == a.columns[a.end(i) - 1]);
+        };
+        bool has_twin = a.length(i) > longest_sampled_row;
+        walk<8>(Alone{}, a.begin(i), has_twin ? 0 : a.end(i), may_be_twin,
+                [&](Index /*k*/, bool is_twin) { has_twin = has_twin || is_twin; });
+        return Values<2>{{1, has_twin ? 1.0 : 0.0}};
+      });
+  return counts.at[1] > least_common_share * counts.at[0];
 }
 
 /// The size of most groups in a sample, or 1.
@@ -166,7 +188,7 @@ Array<Index> zero_rows(const Exec& exec, const Array<double>& x) {
 std::optional<RecoveredNodes> RecoveredNodes::find(const Exec& exec, const Problem& scalars) {
   const Phase phase(exec, "nodes");
   const Matrix& A = scalars.A;
-  if (!A.comm().any(A.mean_length() >= least_mean_length)) return {};
+  if (!A.comm().any(A.mean_length() >= least_mean_length) || !may_have_groups(exec, A)) return {};
   const Array<std::uint64_t> hashes = hash_patterns(exec, A);
   const Groups groups{A.view(), hashes.data(), A.halo->numbering()};
   const int size = common_size(exec, A, groups);

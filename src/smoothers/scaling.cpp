@@ -115,31 +115,33 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
   constexpr double bound = damped_spectral_bound;
   constexpr double largest_balanced = 100;  // beside larger entries, fp16 would lose the diagonal
   Array<double> weights(exec, A.scalar_rows());
-  for_each_lane(exec, "jacobi weights", A.rows, lanes_for(A.mean_length(), B == 1 ? 4 : 1),
+  for_each_lane(exec, "jacobi weights", A.rows, lanes_for(A.rows, A.mean_length(), 4),
                 [=, a = A.view(), to = weights.data()] PLINTHOS_DEVICE(Index i, Group group) {
                   const double* inverse = inverses + Size{i} * size * size;
                   double sums[Extent<B>::bound] = {};
+                  double largest = 0;
                   const Index end = a.end(i);
                   for (Index k = a.begin(i) + group.lane; k < end; k += group.size) {
-                    const double* block = a.values + Size{k} * size * size;
-                    const auto x = [=](int r, int c) {
+                    const Block<B, B> block(a.values + Size{k} * size * size);
+                    const auto x = [&](int r, int c) {
                       double value = 0;
                       PLINTHOS_UNROLL
                       for (int m = 0; m < size; ++m)
                         value += inverse[r * size + m] * block[m * size + c];
-                      return value;
+                      return fabs(value);
                     };
                     PLINTHOS_UNROLL
                     for (int r = 0; r < size; ++r) {
                       double squared = 0;
                       PLINTHOS_UNROLL
-                      for (int c = 0; c < size; ++c) squared += fabs(x(r, c) * x(c, r));
-                      for (int c = 0; c < size && B != 1; ++c) {
-                        if (fabs(x(r, c)) > largest_balanced) atomic_max(is_unbalanced, 1);
+                      for (int c = 0; c < size; ++c) {
+                        squared += x(r, c) * x(c, r);
+                        largest = larger(largest, x(r, c));
                       }
-                      sums[r] += B == 1 ? fabs(x(0, 0)) : sqrt(squared);
+                      sums[r] += B == 1 ? x(0, 0) : sqrt(squared);
                     }
                   }
+                  if (B != 1 && largest > largest_balanced) atomic_max(is_unbalanced, 1);
                   PLINTHOS_UNROLL
                   for (int r = 0; r < size; ++r) {
                     const double sum = group.sum(sums[r]);
@@ -176,8 +178,8 @@ Scaling unit_diagonal_scaling(const Exec& exec, const Matrix& A, const Array<dou
 
 Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference) {
   const int size = A.height;
-  const Array<double> diagonal = diagonal_blocks(exec, A);
-  const Array<double> inverses = invert_blocks(exec, diagonal, size);
+  Array<double> diagonal = diagonal_blocks(exec, A);
+  Array<double> inverses = invert_blocks(exec, diagonal, size);
   Array<double> weights;
   Array<Index> is_unbalanced = zeros<Index>(exec, 1);
   with_shape(
@@ -186,10 +188,16 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& r
                                  is_unbalanced.data());
       },
       SquareShapes{}, size);
-  Scaling s{multiply_blocks(exec, diagonal_power(exec, weights, size, 1), inverses, size),
-            identity_blocks(exec, A.rows, size),
-            multiply_blocks(exec, diagonal, diagonal_power(exec, weights, size, -1), size),
-            {}};
+  Scaling s{std::move(inverses), Array<double>(exec, diagonal.size()), std::move(diagonal), {}};
+  for_each(exec, "apply weights", s.left.size(),
+           [=, weight = weights.data(), left = s.left.data(), right = s.right.data(),
+            left_inverse = s.left_inverse.data()] PLINTHOS_DEVICE(Size t) {
+             const auto row = static_cast<Index>(size == 1 ? t : t / size);
+             const Index column = row - row % size + static_cast<Index>(t - Size{row} * size);
+             left[t] *= weight[row];
+             left_inverse[t] *= ratio(1.0, weight[column]);
+             right[t] = row == column ? 1 : 0;
+           });
   s.right_inverse = s.right.borrow();
   s.is_balanced = size == 1 || !A.comm().any(fetch(exec, is_unbalanced.data()) != 0);
   return s;

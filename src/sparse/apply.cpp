@@ -2,6 +2,7 @@
 // writes y once.
 #include "exec/error.hpp"
 #include "exec/kernels.hpp"
+#include "sparse/block_chunks.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/shape.hpp"
 
@@ -47,10 +48,14 @@ PLINTHOS_INLINE Few<V, N> sum_of(const Group& group, Few<V, N> x) {
   return x;
 }
 
+/// What a kernel is compiled to read besides a part's values. Each costs it registers.
+enum Extras { no_extras = 0, with_remainders = 1, with_anchors = 2 };
+
 /// The vectors have `items` of type X for each unknown. A group takes one of them, for one block
 /// row.
-template <class S, class V, class X, int H, int W, int K, bool AddsRemainders>
+template <class S, class V, class X, int H, int W, int K, int Extra>
 struct PartProduct {
+  static constexpr bool adds_remainders = (Extra & with_remainders) != 0;
   /// The scalar rows that one walk along a block row sums.
   static constexpr int strip = H > 0 ? H : 4;
   using Wide = std::conditional_t<std::is_same_v<S, Half>, float, S>;
@@ -58,6 +63,7 @@ struct PartProduct {
   Extent<H> height;
   Extent<W> width;
   Extent<K> items;
+  int lanes;  ///< of the layout
   Layout layout;
   const Index* __restrict__ columns;
   const Index* __restrict__ first_columns;
@@ -70,12 +76,12 @@ struct PartProduct {
   TypedUpdate<V> update;
 
   PLINTHOS_INLINE Half remainder_at(Size place) const {
-    return AddsRemainders ? remainders[place] : Half{};
+    return adds_remainders ? remainders[place] : Half{};
   }
 
   static PLINTHOS_INLINE V widen(S value, Half remainder) {
     const auto rounded = static_cast<V>(static_cast<Wide>(value));
-    return AddsRemainders ? rounded + remainder_unit * static_cast<float>(remainder) : rounded;
+    return adds_remainders ? rounded + remainder_unit * static_cast<float>(remainder) : rounded;
   }
 
   PLINTHOS_INLINE void add_scalars(const LaneEntries& mine, const X* __restrict__ in,
@@ -120,35 +126,91 @@ struct PartProduct {
     }
   }
 
-  template <int Spacing>
-  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, const X* __restrict__ in, int top,
+  /// Padding comes last, and reading the columns ahead lets a block's loads start with x's.
+  template <bool IsSliced>
+  PLINTHOS_INLINE void add_blocks(const LaneEntries& mine, const X* __restrict__ in,
                                   X (&sums)[strip]) const {
-    Index next = mine.begin < mine.end ? columns[mine.begin] : -1;
-    // Padding comes last, and reading one column ahead lets the block's loads start with x's.
-    for (Index k = mine.begin; next >= 0; k += mine.step) {
-      const X* node = in + Size{next} * (width * items);
-      next = k + mine.step < mine.end ? columns[k + mine.step] : -1;
-      const Size block = mine.first_value(k, height * width) + top * width * Spacing;
+    constexpr int area = larger(H * W, 1);
+    constexpr int batch = is_gpu && area * sizeof(S) + W * sizeof(X) <= 32 ? 2 : 1;
+    Index next[batch];
+    const auto read_columns = [&](Index first) {
       PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u)
+        next[u] = first + u * mine.step < mine.end ? columns[first + u * mine.step] : -1;
+    };
+    read_columns(mine.begin);
+    for (Index first = mine.begin; next[0] >= 0; first += batch * mine.step) {
+      HeldBlock<S, area> blocks[batch];
+      HeldBlock<Half, area> rests[batch];
+      X factors[batch][larger(W, 1)];
+      PLINTHOS_UNROLL
+      for (int u = 0; u < batch; ++u) {
+        const bool is_padding = u > 0 && next[u] < 0;  // then the first block counts for nothing
+        const Index k = is_padding ? first : first + u * mine.step;
+        blocks[u].template load<IsSliced>(values, mine, k);
+        if (adds_remainders) rests[u].template load<IsSliced>(remainders, mine, k);
+        PLINTHOS_UNROLL
+        for (int c = 0; c < W; ++c)
+          factors[u][c] = is_padding ? X{} : in[(Size{next[u]} * W + c) * items];
+      }
+      read_columns(first + batch * mine.step);
+      PLINTHOS_UNROLL
+      for (int e = 0; e < batch * H * W; ++e) {
+        const int u = e / area;
+        const int place = e % area % strip * W + e % area / strip;  // column by column
+        sums[e % strip] +=
+            widen(blocks[u].at[place], adds_remainders ? rests[u].at[place] : Half{}) *
+            factors[u][e % area / strip];
+      }
+    }
+  }
+
+  /// For a strip of a block whose size is not compiled in.
+  PLINTHOS_INLINE void add_strips(const LaneEntries& mine, const X* __restrict__ in, int top,
+                                  X (&sums)[strip]) const {
+    for (Index k = mine.begin; k < mine.end && columns[k] >= 0; k += mine.step) {
+      const X* node = in + Size{columns[k]} * (width * items);
       for (int c = 0; c < width; ++c) {
         const X factor = node[c * items];
         PLINTHOS_UNROLL
         for (int r = 0; r < strip; ++r) {
-          const Size place = block + (r * width + c) * Spacing;
+          const Size place = place_of<S>(mine, k, (top + r) * width + c, height * width);
           if (top + r < height) sums[r] += widen(values[place], remainder_at(place)) * factor;
         }
       }
     }
   }
 
+  PLINTHOS_INLINE void add_lane(Index row, int lane, int lane_count, const X* in, int top,
+                                X (&sums)[strip]) const {
+    const LaneEntries mine = layout.entries(row, lane, lane_count);
+    const Size number = Size{row} * lane_count + lane;
+    if ((Extra & with_anchors) != 0) {
+      const Anchors own = anchors[number];
+      const auto step_of = [&](SteppedEntry entry) { return own.step(entry); };
+      add_stepped(mine, in, own.first_column, step_of, sums[0]);
+    } else if (std::is_same_v<S, Half> && H * W == 1 && first_columns != nullptr) {
+      const auto step_of = [&](SteppedEntry entry) { return entry.step(leap); };
+      add_stepped(mine, in, first_columns[number], step_of, sums[0]);
+    } else if (H * W == 1) {
+      add_scalars(mine, in, sums[0]);
+    } else if (H == 0) {
+      add_strips(mine, in, top, sums);
+    } else if (layout.is_sliced) {
+      add_blocks<true>(mine, in, sums);
+    } else {
+      add_blocks<false>(mine, in, sums);
+    }
+  }
+
   /// A host thread takes a whole slice of scalars at once: its loops then have no branch to
   /// mispredict, and its sums do not wait for each other.
   void run_slice(Index slice, Index row_count) const {
-    constexpr int lanes = Layout::slice_lanes;
-    const Index first_row = slice * lanes;
-    const int rows = smaller(lanes, row_count - first_row);
-    V sums[lanes] = {};
-    for (Index k = layout.offsets[slice]; k < layout.offsets[slice + 1]; k += lanes) {
+    constexpr int most = Layout::slice_lanes;
+    const Index first_row = slice * most;
+    const int rows = smaller(most, row_count - first_row);
+    V sums[most] = {};
+    for (Index k = layout.offsets[slice]; k < layout.offsets[slice + 1]; k += most) {
       for (int r = 0; r < rows; ++r)
         sums[r] += static_cast<V>(values[k + r]) * x[larger(columns[k + r], 0)];
     }
@@ -163,7 +225,6 @@ struct PartProduct {
   PLINTHOS_INLINE void operator()(Index item, Group group) const {
     const Index row = item / items;
     const X* in = x + item % items;
-    const LaneEntries mine = layout.entries(row, group.lane, group.size);
     for (int top = 0; top < height; top += strip) {
       const Size first = (Size{layout.matrix_row(row)} * height + top) * items + item % items;
       X rest[strip] = {};
@@ -176,24 +237,9 @@ struct PartProduct {
           rest[r] += update.v_weight * reinterpret_cast<const X*>(update.v)[first + r * items];
       }
       X sums[strip] = {};
-      constexpr bool may_step = std::is_same_v<S, Half> && H * W == 1;
-      const Size lane = Size{row} * group.size + group.lane;
-      if (may_step && first_columns != nullptr) {
-        add_stepped(
-            mine, in, first_columns[lane], [&](SteppedEntry entry) { return entry.step(leap); },
-            sums[0]);
-      } else if (may_step && anchors != nullptr) {
-        const Anchors own = anchors[lane];
-        add_stepped(
-            mine, in, own.first_column, [&](SteppedEntry entry) { return own.step(entry); },
-            sums[0]);
-      } else if (H * W == 1) {
-        add_scalars(mine, in, sums[0]);
-      } else if (layout.is_sliced) {
-        add_blocks<Layout::slice_lanes>(mine, in, top, sums);
-      } else {
-        add_blocks<1>(mine, in, top, sums);
-      }
+      if (K > 0) add_lane(row, group.lane, group.size, in, top, sums);
+      for (int lane = group.lane; K == 0 && lane < lanes; lane += group.size)
+        add_lane(row, lane, lanes, in, top, sums);
       PLINTHOS_UNROLL
       for (int r = 0; r < strip; ++r) {
         rest[r] += update.gain * sum_of(group, sums[r]);
@@ -203,23 +249,28 @@ struct PartProduct {
   }
 };
 
-template <class S, class X, int K, bool AddsRemainders = false, class V, int H, int W>
+template <class S, class X, int K, int Extra = no_extras, class V, int H, int W>
 void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> width, const V* x,
          V* y, const TypedUpdate<V>& update, Extent<K> items = {K}) {
+  if constexpr (std::is_same_v<S, Half> && H * W == 1 && (Extra & with_anchors) == 0) {
+    if (!part.anchors.empty())
+      return run<S, X, K, Extra | with_anchors>(exec, part, height, width, x, y, update, items);
+  }
   const auto* values = reinterpret_cast<const S*>(part.values.data());
-  const PartProduct<S, V, X, H, W, K, AddsRemainders> product{height,
-                                                              width,
-                                                              items,
-                                                              part.layout(),
-                                                              part.columns.data(),
-                                                              part.first_columns.data(),
-                                                              part.anchors.data(),
-                                                              part.leap,
-                                                              values,
-                                                              part.remainders.data(),
-                                                              reinterpret_cast<const X*>(x),
-                                                              reinterpret_cast<X*>(y),
-                                                              update};
+  const PartProduct<S, V, X, H, W, K, Extra> product{height,
+                                                     width,
+                                                     items,
+                                                     part.lanes,
+                                                     part.layout(),
+                                                     part.columns.data(),
+                                                     part.first_columns.data(),
+                                                     part.anchors.data(),
+                                                     part.leap,
+                                                     values,
+                                                     part.remainders.data(),
+                                                     reinterpret_cast<const X*>(x),
+                                                     reinterpret_cast<X*>(y),
+                                                     update};
   // Its padding multiplies a real entry of x by zero, which is exact only in a cycle's finite
   // vectors.
   if constexpr (!is_gpu && H * W == 1 && std::is_same_v<X, V> && std::is_same_v<S, float>) {
@@ -228,7 +279,12 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
                       [=, rows = part.row_count](Index slice) { product.run_slice(slice, rows); });
     }
   }
-  for_each_lane(exec, "product", part.row_count * items, part.lanes, product);
+  // With many columns there are threads enough, and neighbouring ones should read neighbouring
+  // items.
+  constexpr int lanes_for_many_columns = 4;
+  const int lanes =
+      4 * items > batch_columns ? smaller(part.lanes, lanes_for_many_columns) : part.lanes;
+  for_each_lane(exec, "product", part.row_count * items, lanes, product);
 }
 
 template <class V>
@@ -291,8 +347,11 @@ void apply_accurately(const Exec& exec, const PackedMatrix& A, const float* x, f
   if (A.storage != Storage::fp16) return apply(exec, A, x, y);
   const auto multiply = [&](const PackedPart& part, const float* in,
                             const TypedUpdate<float>& terms) {
-    with_shape([&](auto size) { run<Half, float, 1, true>(exec, part, size, size, in, y, terms); },
-               SquareShapes{}, A.height);
+    with_shape(
+        [&](auto size) {
+          run<Half, float, 1, with_remainders>(exec, part, size, size, in, y, terms);
+        },
+        SquareShapes{}, A.height);
   };
   apply_parts<float>(exec, A, x, y, {}, 1, multiply);
 }

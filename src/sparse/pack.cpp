@@ -1,4 +1,5 @@
 #include "exec/primitives.hpp"
+#include "sparse/block_chunks.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/rounding.hpp"
 #include "sparse/shape.hpp"
@@ -33,8 +34,16 @@ Array<Index> selected_rows(const Exec& exec, Index rows, Selection selection) {
 }
 
 /// Returns the number of entries, with the padding.
-Index lay_out(const Exec& exec, Selection selection, PackedPart& part) {
+Index lay_out(const Exec& exec, const Csr& A, Selection selection, PackedPart& part) {
   const Index rows = part.row_count;
+  const bool is_all_of_a = part.rows.empty() && selection.begins == A.offsets.data() &&
+                           selection.ends == selection.begins + 1 &&
+                           selection.most == largest_index;
+  if (is_all_of_a && !part.is_sliced) {
+    part.offsets = Array<Index>(exec, A.offsets.size());
+    copy_items(exec, part.offsets.data(), A.offsets.data(), A.offsets.size());
+    return A.entries();
+  }
   const int lanes = part.lanes;
   const Index unit_rows = part.is_sliced ? Layout::slice_lanes / lanes : 1;
   const Index units = divide_up(rows, unit_rows);
@@ -57,11 +66,11 @@ Index lay_out(const Exec& exec, Selection selection, PackedPart& part) {
   return counts_to_offsets(exec, part.offsets);
 }
 
-/// What rounds the part's `count` values. It gives the part its remainders, if it is to have any.
-Rounding rounding_for(const Exec& exec, const Source& source, Size count, PackedPart& part) {
+/// Gives the part room for the remainders of its values, if it is to have any. Else this is null.
+Half* make_remainders(const Exec& exec, const Source& source, Size count, PackedPart& part) {
   const bool has_remainders = source.is_accurate && source.storage == Storage::fp16;
   part.remainders = Array<Half>(exec, has_remainders ? count : 0);
-  return {source.is_accurate, part.remainders.data()};
+  return part.remainders.data();
 }
 
 /// Where an entry of a part comes from.
@@ -100,31 +109,41 @@ template <class S, int H, int W>
 void fill(const Exec& exec, const Source& source, Selection selection, Extent<H> height,
           Extent<W> width, PackedPart& part) {
   part.values = Array<char>(exec, part.columns.size() * source.A.area() * Size{sizeof(S)});
-  const Rounding rounding = rounding_for(exec, source, part.columns.size() * source.A.area(), part);
+  Half* remainders = make_remainders(exec, source, part.columns.size() * source.A.area(), part);
   for_each_place(
       exec, source.A, selection, part,
       [=, a = source.A.view(), left = source.left, right = source.right,
+       is_accurate = source.is_accurate,
        first_column = part.reads_ghosts ? source.A.halo->owned() : 0, columns = part.columns.data(),
        values = reinterpret_cast<S*>(
            part.values.data())] PLINTHOS_DEVICE(Index k, const LaneEntries& mine, Origin from) {
         const int area = height * width;
         const Index j = from.entry < 0 ? first_column - 1 : a.columns[from.entry];
-        const Size first = mine.first_value(k, area);
+        HeldBlock<S, larger(H * W, 1)> block;
+        HeldBlock<Half, larger(H * W, 1)> rest;
         const auto store = [&](int e, double value) {
-          const Size place = first + e * mine.spacing;
-          values[place] = rounding.round<S>(value, place);
+          const Rounded<S> rounded = round_to<S>(value, is_accurate, Size{k} * area + e);
+          // A block whose size is not compiled in goes to memory at once.
+          (H > 0 ? block.at[e] : values[place_of<S>(mine, k, e, area)]) = rounded.value;
+          if (H > 0) rest.at[e] = rounded.remainder;
+          if (H == 0 && remainders != nullptr)
+            remainders[place_of<S>(mine, k, e, area)] = rounded.remainder;
         };
         if (from.entry < 0) {
+          PLINTHOS_UNROLL
           for (int e = 0; e < area; ++e) store(e, 0);
         } else if (left == nullptr) {
-          const Block<H, W> block(a.values + Size{from.entry} * area);
+          const Block<H, W> given(a.values + Size{from.entry} * area);
           PLINTHOS_UNROLL
-          for (int e = 0; e < area; ++e) store(e, block[e]);
+          for (int e = 0; e < area; ++e) store(e, given[e]);
         } else {
           for_each_scaled(height, width, left + Size{from.row} * (height * height),
                           a.values + Size{from.entry} * area, right + Size{j} * (width * width),
                           [&](int r, int c, double value) { store(r * width + c, value); });
         }
+        if (H > 0) block.store(values, mine, k);
+        if (H > 0 && std::is_same_v<S, Half> && remainders != nullptr)
+          rest.store(remainders, mine, k);
         columns[k] = j - first_column;
       });
 }
@@ -181,21 +200,24 @@ bool fill_stepped(const Exec& exec, const Source& source, Selection selection, I
   // Each lane's first column or, with anchors, its count of jumps. Then a flag.
   Array<Index> lane_words = zeros<Index>(exec, lane_count + 1);
   Index* has_misfit = lane_words.data() + lane_count;
-  const Rounding rounding = rounding_for(exec, source, entries, part);
+  Half* remainders = make_remainders(exec, source, entries, part);
   for_each_place(
       exec, source.A, selection, part,
       [=, a = source.A.view(), left = source.left, right = source.right, lanes = part.lanes,
        leap = code->leap, anchor = anchors.data(), word = lane_words.data(),
        to = reinterpret_cast<SteppedEntry*>(
            stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
-        if (from.entry < 0) return void(to[k] = {0, rounding.round<Half>(0, k)});
+        if (from.entry < 0 && remainders != nullptr) remainders[k] = Half{};
+        if (from.entry < 0) return void(to[k] = {});
         const Index j = a.columns[from.entry];
         const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
         const double value = left == nullptr ? a.values[from.entry]
                                              : left[from.row] * a.values[from.entry] * right[j];
+        const Rounded<Half> rounded = round_to<Half>(value, remainders != nullptr, k);
+        if (remainders != nullptr) remainders[k] = rounded.remainder;
         SteppedEntry entry{
             static_cast<std::uint16_t>(step < SteppedEntry::half_range ? step : step - leap),
-            rounding.round<Half>(value, k)};
+            rounded.value};
         bool fits = entry.step(leap) == step;
         if (anchor != nullptr && step >= Anchors::first_code) {
           const Index jump = atomic_add(word + from.lane, 1);
@@ -217,7 +239,7 @@ bool fill_stepped(const Exec& exec, const Source& source, Selection selection, I
 }
 
 PackedPart make_part(const Exec& exec, const Source& source, Selection selection, PackedPart part) {
-  const Index entries = lay_out(exec, selection, part);
+  const Index entries = lay_out(exec, source.A, selection, part);
   // Padding reads a real column, which a row of a colour must not: it may be being written.
   const bool may_step = source.storage == Storage::fp16 && source.A.area() == 1 && part.is_sliced &&
                         part.rows.empty();
@@ -270,14 +292,21 @@ bool serves_as_it_is(const Exec& exec, const Matrix& A, StorageFormat format) {
                      !any_selected(exec, A.rows, {offsets, offsets + 1, longest_usual_row(A) + 1}));
 }
 
+StorageFormat usual_format(const Source& source) {
+  // Slicing so few values would take longer than all products with them.
+  constexpr Size least_sliced_values = 1 << 17;
+  const Csr& A = source.A;
+  const bool slices = is_gpu ? Size{A.entries()} * A.area() >= least_sliced_values
+                             : A.area() == 1 && source.storage == Storage::fp32;
+  return slices ? StorageFormat::hybrid : StorageFormat::csr;
+}
+
 /// The hybrid format moves rows that are far longer than the rest to a part of their own, with a
 /// whole warp for each: they would otherwise pad their slices and hold up the kernel.
 void add_parts(const Exec& exec, const Source& source, Selection selection, StorageFormat format,
                bool reads_ghosts, PackedMatrix& packed) {
   const Matrix& A = source.A;
-  if (format == StorageFormat::automatic)
-    format = is_gpu || (A.area() == 1 && source.storage == Storage::fp32) ? StorageFormat::hybrid
-                                                                          : StorageFormat::csr;
+  if (format == StorageFormat::automatic) format = usual_format(source);
   const bool is_sliced = format != StorageFormat::csr;
   const int lanes = reads_ghosts ? lanes_for(A.mean_length(), 8) : product_lanes(A, is_sliced);
   if (format == StorageFormat::hybrid && lanes < Layout::slice_lanes) {

@@ -22,10 +22,8 @@ struct LaneEntries {
   Index begin;
   Index end;
   Index step;
-  Index skew;  ///< scalar e of entry k is at (k − skew)·area + skew + e·spacing
-  Index spacing;
-
-  constexpr Size first_value(Index k, int area) const { return Size{k - skew} * area + skew; }
+  Index skew;     ///< its place in a slice
+  Index spacing;  ///< the lanes whose values interleave; see block_chunks.hpp
 };
 
 /// In sliced ELL, 32 consecutive lanes share a slice, and their entries and values interleave so

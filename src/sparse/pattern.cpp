@@ -106,9 +106,23 @@ constexpr Index samples = 512;
 /// With no more rows than this, all get a roomy table at once.
 constexpr Index sampled_from = (is_gpu ? 4 : 1) * samples;
 
+int log_slots_for_all(const Csr& B) {
+  return ceil_log2(std::max(B.column_count, 4));
+}
+
+/// With larger tables, for the rows that the last attempt had no room for.
+Attempt next_attempt(const Attempt& last, Array<Index> rows, const Csr& B) {
+  const auto count = static_cast<Index>(rows.size());
+  const int log_slots = std::min({last.log_slots + 3, log_slots_for_all(B), 30});
+  // If the tables cannot grow, it is the pool that must.
+  const double mean_length = std::max(std::ldexp(0.25, log_slots), 4 * last.mean_length);
+  return {std::move(rows), count, log_slots, std::min<double>(mean_length, B.column_count),
+          last.is_sorted};
+}
+
 /// An attempt at all rows, with a table that the longest of a sample fits, unless that is a rarity.
 Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_lengths) {
-  const int roomy = std::min(10, ceil_log2(2 * Size{B.column_count} + 4));
+  const int roomy = std::min(10, log_slots_for_all(B));
   const double longest = std::min(1 << roomy, B.column_count);
   if (A.rows <= sampled_from) return {{}, A.rows, roomy, longest};
   Attempt trial{Array<Index>(exec, samples), samples, roomy, longest};
@@ -124,7 +138,8 @@ Attempt first_attempt(const Exec& exec, const Csr& A, const Csr& B, Index* row_l
   std::sort(lengths.begin(), lengths.end());
   // Short rows of B give a group few lanes, and so a warp many tables: those must be small.
   const double room = B.mean_length() <= 4 ? 1.2 : 1.7;
-  const int log_slots = ceil_log2(static_cast<Size>(room * lengths[samples * 49 / 50]) + 3);
+  const int log_slots = std::min(
+      log_slots_for_all(B), ceil_log2(static_cast<Size>(room * lengths[samples * 49 / 50]) + 3));
   return {{},
           A.rows,
           log_slots,
@@ -157,13 +172,10 @@ Csr gather_product(const Exec& exec, const Csr& A, const Csr& B, RowOrder order)
   Index* lengths = C.offsets.data();
   std::vector<Attempt> attempts;
   attempts.push_back(first_attempt(exec, A, B, lengths));
-  const bool is_sorted = attempts.back().is_sorted = order != RowOrder::any;
+  attempts.back().is_sorted = order != RowOrder::any;
   while (run<HasSums>(exec, A, B, attempts.back(), lengths)) {
     if (attempts.back().pool.entries() > largest_index / 32 * 31) throw_too_many_blocks();
-    Array<Index> rows = overflowed_rows(exec, A.rows, lengths);
-    const auto count = static_cast<Index>(rows.size());
-    const int log_slots = std::min(attempts.back().log_slots + 3, 30);
-    attempts.push_back({std::move(rows), count, log_slots, std::ldexp(0.25, log_slots), is_sorted});
+    attempts.push_back(next_attempt(attempts.back(), overflowed_rows(exec, A.rows, lengths), B));
   }
   if (order != RowOrder::compact && attempts.size() == 1 && A.rows > sampled_from) {
     attempts.front().pool.fill = 1 / pool_slack;

@@ -36,17 +36,24 @@ struct RowProduct {
   CsrView a;
   CsrView b;
 
-  /// sum += left · right, on the first C columns of the last two, or on all where C is 0.
-  template <int C>
-  PLINTHOS_INLINE void add_columns(const double* __restrict__ left,
-                                   const double* __restrict__ right,
-                                   double* __restrict__ sum) const {
+  /// sum_of() += left · right, on one column of the last two on a GPU, and else on all.
+  template <class SumOf>
+  PLINTHOS_INLINE void add_columns(const double* left_values, const double* __restrict__ right,
+                                   const SumOf& sum_of) const {
+    // What fits into registers is on its way while the sum is being looked up.
+    constexpr bool holds = is_gpu && H * K > 0;
+    const Block<holds && H * K <= 25 ? H : 0, K> left(left_values);
+    double column[holds ? K : 1];
+    PLINTHOS_UNROLL
+    for (int k = 0; k < (holds ? K : 0); ++k) column[k] = right[k * width];
+    double* __restrict__ sum = sum_of();
     PLINTHOS_UNROLL
     for (int r = 0; r < height; ++r) {
-      for (int c = 0; c < (C > 0 ? C : width); ++c) {
+      for (int c = 0; c < (is_gpu ? 1 : width); ++c) {
         double value = sum[r * width + c];
         PLINTHOS_UNROLL
-        for (int k = 0; k < inner; ++k) value += left[r * inner + k] * right[k * width + c];
+        for (int k = 0; k < inner; ++k)
+          value += left[r * inner + k] * (holds ? column[k] : right[k * width + c]);
         sum[r * width + c] = value;
       }
     }
@@ -64,21 +71,22 @@ struct RowProduct {
       const Index begin = lower_bound(b.columns, b.begin(inner_row), end, columns[0]);
       return pair_of(begin, lower_bound(b.columns, begin, end, columns[length - 1] + 1));
     };
-    walk_product(
-        group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of,
-        [&](Index k, Pair<Index, Index> span) {
-          // A GPU's lane takes one column of a block, and a host thread all of them.
-          const int columns_at_once = is_gpu ? 1 : int{width};
-          const Index items = (span.second - span.first) * width;
-          for (Index item = group.lane; item < items; item += group.size * columns_at_once) {
-            const Index entry = span.first + item / width;
-            const int first = is_gpu ? item % width : 0;
-            const double* right = b.values + Size{entry} * (inner * width);
-            double* sum = sums + Size{position_of(b.columns[entry], columns, length)} * area;
-            add_columns<is_gpu ? 1 : 0>(a.values + Size{k} * (height * inner), right + first,
-                                        sum + first);
-          }
-        });
+    walk_product(group, a, a.begin(row), length > 0 ? a.end(row) : 0, span_of,
+                 [&](Index k, Pair<Index, Index> span) {
+                   // A GPU's lane takes one column of a block, and a host thread all of them.
+                   const int columns_at_once = is_gpu ? 1 : int{width};
+                   const Index items = (span.second - span.first) * width;
+                   for (Index item = group.lane; item < items;
+                        item += group.size * columns_at_once) {
+                     const Index entry = span.first + item / width;
+                     const int first = is_gpu ? item % width : 0;
+                     const double* right = b.values + Size{entry} * (inner * width);
+                     const Index column = b.columns[entry];
+                     add_columns(a.values + Size{k} * (height * inner), right + first, [&] {
+                       return sums + Size{position_of(column, columns, length)} * area + first;
+                     });
+                   }
+                 });
   }
 };
 

@@ -18,29 +18,31 @@ PLINTHOS_INLINE Real rounded_at_random(Real value, int cleared_bits, Size seed) 
   return value;
 }
 
-struct Rounding {
-  bool is_accurate;  ///< see pack_accurately
-  Half* remainders;
-
-  /// The value for that place among a part's. Any remainder goes to the same place.
-  template <class S>
-  PLINTHOS_INLINE S round(double value, Size place) const {
-    constexpr int bits_beyond_float = 52 - 23;
-    constexpr int bits_beyond_half = 23 - 10;
-    if constexpr (std::is_same_v<S, double>) {
-      return value;
-    } else if constexpr (std::is_same_v<S, float>) {
-      return static_cast<float>(
-          is_accurate ? rounded_at_random<std::uint64_t>(value, bits_beyond_float, place) : value);
-    } else {
-      const auto stored = static_cast<Half>(static_cast<float>(value));
-      if (!is_accurate) return stored;
-      const float rest = static_cast<float>(value - static_cast<float>(stored)) / remainder_unit;
-      remainders[place] =
-          static_cast<Half>(rounded_at_random<std::uint32_t>(rest, bits_beyond_half, place));
-      return stored;
-    }
-  }
+template <class S>
+struct Rounded {
+  S value;
+  Half remainder{};  ///< only of an accurate half
 };
+
+/// See pack_accurately. The seed should differ from value to value.
+template <class S>
+PLINTHOS_INLINE Rounded<S> round_to(double value, bool is_accurate, Size seed) {
+  constexpr int bits_beyond_float = 52 - 23;
+  constexpr int bits_beyond_half = 23 - 10;
+  if constexpr (std::is_same_v<S, double>) {
+    return {value};
+  } else if constexpr (std::is_same_v<S, float>) {
+    return {static_cast<float>(
+        is_accurate ? rounded_at_random<std::uint64_t>(value, bits_beyond_float, seed) : value)};
+  } else {
+    const auto stored = static_cast<Half>(static_cast<float>(value));
+    if (!is_accurate) return {stored};
+    // The two parts must add up to a float, or their sum would be rounded once more, with a bias.
+    const float whole = round_to<float>(value, true, seed).value;
+    const float rest = (whole - static_cast<float>(stored)) / remainder_unit;
+    return {stored,
+            static_cast<Half>(rounded_at_random<std::uint32_t>(rest, bits_beyond_half, seed))};
+  }
+}
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -13,9 +13,10 @@ class RowTable {
     return Size{HasSums ? 12 : 4} << log_slots;
   }
 
-  PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots, Index /*columns*/)
+  PLINTHOS_INLINE RowTable(const Group& group, void* scratch, int log_slots, Index columns)
       : group_(group),
         log_slots_(log_slots),
+        is_direct_(columns <= 1 << log_slots),
         sums_(static_cast<double*>(scratch)),
         keys_(reinterpret_cast<Index*>(sums_ + (HasSums ? slots() : 0))) {}
 
@@ -43,17 +44,18 @@ class RowTable {
       if (HasSums) sums_[place] = sum;
     }
     group_.sync();
-    return group_.max(fits_ ? 0 : 1) == 0 ? length : -1;
+    return fits_ ? length : -1;
   }
 
   /// Writes the first `length` entries, which are all or none: in the order of their columns, or
   /// else in any.
   PLINTHOS_INLINE void write(Index length, bool is_sorted, Index* columns, double* values) {
-    const bool is_long = is_sorted && group_.size == warp_size && length > 192;
+    const bool sorts = is_sorted && !is_direct_;
+    const bool is_long = sorts && group_.size == warp_size && length > 192;
     if (is_long) sort(length);
     for (Index k = group_.lane; k < length; k += group_.size) {
       const Index column = keys_[k];
-      const Index place = is_long || !is_sorted ? k : rank_among(keys_, length, column);
+      const Index place = is_long || !sorts ? k : rank_among(keys_, length, column);
       columns[place] = column;
       if (HasSums) values[place] = sums_[k];
     }
@@ -64,7 +66,8 @@ class RowTable {
 
   PLINTHOS_INLINE Index slots() const { return 1 << log_slots_; }
   PLINTHOS_INLINE Index home_of(Index column) const {
-    return static_cast<Index>(static_cast<unsigned>(column) * 0x9e3779b1U >> (32 - log_slots_));
+    const unsigned factor = is_direct_ ? 1U << (32 - log_slots_) : 0x9e3779b1U;
+    return static_cast<Index>(static_cast<unsigned>(column) * factor >> (32 - log_slots_));
   }
 
   /// The column's slot. Where the table is too full, the column becomes `vacant`. The whole warp
@@ -73,11 +76,11 @@ class RowTable {
   PLINTHOS_INLINE Index insert(Index& column) {
     Index slot = home_of(column);
     bool collides = group_.collides(keys_ + slot, vacant, column);
-    for (int probes_left = 8 * log_slots_; group_.any_in_warp(collides);) {
+    for (int probes_left = 4 * log_slots_; group_.any_in_warp(collides);) {
       slot = (slot + (collides ? 1 : 0)) & (slots() - 1);
       collides = group_.collides(keys_ + slot, vacant, column);
       if (--probes_left > 0) continue;
-      fits_ = fits_ && !collides;
+      fits_ = group_.max(collides ? 1 : 0) == 0 && fits_;
       column = collides ? vacant : column;
       break;
     }
@@ -137,8 +140,9 @@ class RowTable {
       const auto span = k < end && fits_ ? b.span(a.columns[k]) : Pair<Index, Index>{};
       const double own_factor = k < end ? a.values[k] : 0;
       const auto entry_in_turn = [&](int turn, Index skipped) {
-        return entry_of(b, group_.from_lane(span.first, turn) + skipped + group_.lane,
-                        group_.from_lane(span.second, turn));
+        const Index begin = group_.from_lane(span.first, turn) + skipped;
+        const Index stop = group_.from_lane(span.second, turn);
+        return entry_of(b, begin + group_.lane, fits_ ? stop : 0);
       };
       const bool has_long_rows = group_.any_in_warp(span.second - span.first > group_.size);
       for (int turn = 0; turn < group_.size && group_.any_in_warp(first + turn < end);
@@ -163,9 +167,11 @@ class RowTable {
 
   Group group_;
   int log_slots_;
+  bool is_direct_;  ///< each column has a slot of its own, so that they neither collide nor need
+                    ///< sorting
   double* sums_;
   Index* keys_;
-  bool fits_ = true;  ///< as far as this lane has seen
+  bool fits_ = true;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

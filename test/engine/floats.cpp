@@ -40,15 +40,17 @@ TEST_F(Floats, AnAccurateProductIsAsGoodAsAFloat) {
 }
 
 TEST_F(Floats, RoundingOneValueManyTimesLeavesNoBias) {
-  constexpr double value = 1.0 / 12;  // which the nearest float misses by 3e-8 of itself
-  test::Model model{40000, {}};
-  for (GlobalIndex i = 0; i < model.size; ++i) model.add(i, i, value);
-  const Matrix A = matrix_of(model);
-  for (const Storage storage : {Storage::fp16, Storage::fp32}) {
-    const Dense y =
-        dense(accurate_product(A, storage, upload(exec, std::vector<float>(A.rows, 1))), A.rows);
-    const double mean = std::accumulate(y.values.begin(), y.values.end(), 0.0) / 40000;
-    EXPECT_NEAR(mean / value, 1, 3e-9);
+  // The nearest float misses each by over 1e-8 of itself. The second is very near to a half.
+  for (const double value : {1.0 / 12, 0.25 + 1.1e-6}) {
+    test::Model model{40000, {}};
+    for (GlobalIndex i = 0; i < model.size; ++i) model.add(i, i, value);
+    const Matrix A = matrix_of(model);
+    const Array<float> ones = upload(exec, std::vector<float>(A.rows, 1));
+    for (const Storage storage : {Storage::fp16, Storage::fp32}) {
+      const Dense y = dense(accurate_product(A, storage, ones), A.rows);
+      const double mean = std::accumulate(y.values.begin(), y.values.end(), 0.0) / 40000;
+      EXPECT_NEAR(mean / value, 1, 3e-9);
+    }
   }
 }
 
