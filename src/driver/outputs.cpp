@@ -49,6 +49,7 @@ void write_report(const std::string& path, const std::string& input, int ranks,
   report["precision"] = run.setup.precision;
   report["ranks"] = ranks;
   report["peak_bytes"] = run.solve.peak_bytes;
+  report["krylov_bytes"] = run.solve.krylov_bytes;
   report["notes"] = run.setup.notes;
   for (const std::string& note : run.solve.notes) report["notes"].push_back(note);
   report["hierarchy"] = Json::array();

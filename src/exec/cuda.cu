@@ -56,6 +56,13 @@ Workspace take_workspace(Device& device) {
   return workspace;
 }
 
+void free_small_blocks(Workspace& workspace) {
+  for (const auto& [memory, log_bytes] : std::exchange(workspace.small_blocks, {}))
+    cudaFreeAsync(memory, workspace.stream.get());
+  workspace.spare_blocks.clear();
+  cudaStreamSynchronize(workspace.stream.get());
+}
+
 }  // namespace
 
 void check(cudaError_t code, const char* what) {
@@ -95,13 +102,14 @@ Exec::Exec(int rank_in_node) : state_(std::make_unique<State>()) {
 }
 
 Exec::~Exec() {
-  for (const auto& [memory, log_bytes] : state_->small_blocks)
-    cudaFreeAsync(memory, state_->stream.get());
   if (cudaStreamSynchronize(state_->stream.get()) != cudaSuccess) return;
   constexpr int log_large = 20;
   state_->pinned.erase(state_->pinned.lower_bound(log_large), state_->pinned.end());
   const std::lock_guard lock(state_->shared->mutex);
   state_->shared->spare_workspaces.push_back(std::move(*state_));
+  const auto pool = std::move(state_->pool);  // so that it goes while the lock is held
+  if (pool.use_count() > 1) return;
+  for (Workspace& workspace : state_->shared->spare_workspaces) free_small_blocks(workspace);
 }
 
 std::shared_ptr<void> Exec::enter() const {

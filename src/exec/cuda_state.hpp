@@ -48,6 +48,10 @@ struct Workspace {
   std::shared_ptr<double> partial_results;  ///< of a reduction's blocks, after their counter
   /// By the logarithm of their size. One that nobody else holds is free.
   std::multimap<int, std::shared_ptr<char>> pinned;
+  /// Freed small blocks by the logarithm of their size, and that logarithm for each small block.
+  /// They stay for as long as their pool does.
+  std::map<int, std::vector<void*>> spare_blocks;
+  std::unordered_map<void*, int> small_blocks;
 };
 
 /// What the execution spaces of one CUDA context share. Making it takes longer than a small solve,
@@ -68,9 +72,6 @@ struct Exec::State : Workspace {
   /// Keeps freed memory for the next setup, until the last execution space goes.
   std::shared_ptr<CUmemPoolHandle_st> pool;
   bool overlaps_launches = false;
-  /// Freed small blocks by the logarithm of their size, and that logarithm for each small block.
-  std::map<int, std::vector<void*>> spare_blocks;
-  std::unordered_map<void*, int> small_blocks;
   cudaGraph_t recording = nullptr;  ///< while it is set, each kernel is also added to it
   cudaGraphNode_t last_node = nullptr;
   /// These say how work on several ranks is replayed. Messages that the host carries rule a graph

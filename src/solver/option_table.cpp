@@ -182,7 +182,7 @@ std::vector<OptionRow> hierarchy_rows() {
            {"fp16", Precision::fp16},
            {"fp32", Precision::fp32},
            {"fp64", Precision::fp64}},
-          "How the cycle stores its matrices. The outer iteration is always in double.",
+          "How the cycle stores its matrices. x and the residuals are always in double.",
           AMG(precision)),
       choice_row<Prolongation>(
           "Preconditioner/multigrid algorithm",

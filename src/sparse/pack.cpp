@@ -1,33 +1,13 @@
+// The parts of a packed matrix: their formats, layouts and blocks.
 #include "exec/primitives.hpp"
 #include "sparse/block_chunks.hpp"
+#include "sparse/pack_steps.hpp"
 #include "sparse/packed.hpp"
 #include "sparse/rounding.hpp"
 #include "sparse/shape.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
-
-/// The entries [begins[i], ends[i]) of each row i that has `least` to `most` of them.
-struct Selection {
-  const Index* begins;
-  const Index* ends;
-  Index least = 1;
-  Index most = largest_index;
-
-  constexpr Index length(Index i) const {
-    const Index count = ends[i] - begins[i];
-    return least <= count && count <= most ? count : 0;
-  }
-};
-
-/// What every part of one matrix is made from.
-struct Source {
-  const Matrix& A;
-  Storage storage;
-  const double* left;
-  const double* right;  ///< extended
-  bool is_accurate = false;
-};
 
 Array<Index> selected_rows(const Exec& exec, Index rows, Selection selection) {
   return select(exec, rows, [=] PLINTHOS_DEVICE(Index i) { return selection.length(i) > 0; });
@@ -64,45 +44,6 @@ Index lay_out(const Exec& exec, const Csr& A, Selection selection, PackedPart& p
                                      : longest;
                 });
   return counts_to_offsets(exec, part.offsets);
-}
-
-/// Gives the part room for the remainders of its values, if it is to have any. Else this is null.
-Half* make_remainders(const Exec& exec, const Source& source, Size count, PackedPart& part) {
-  const bool has_remainders = source.is_accurate && source.storage == Storage::fp16;
-  part.remainders = Array<Half>(exec, has_remainders ? count : 0);
-  return part.remainders.data();
-}
-
-/// Where an entry of a part comes from.
-struct Origin {
-  Index row;
-  Index entry;    ///< of A, or −1 for padding
-  bool is_first;  ///< of its lane
-  Size lane;      ///< among all of the part's
-};
-
-/// Calls store(k, LaneEntries, Origin) for each entry k of the part. Several threads stand in for
-/// each lane of the layout, so that the rows of A are read in whole sectors.
-template <class Store>
-void for_each_place(const Exec& exec, const Csr& A, Selection selection, const PackedPart& part,
-                    const Store& store) {
-  const int lanes = part.lanes;
-  const int threads = std::max(lanes, lanes_for(A.mean_length(), A.area() == 1 ? 4 : 8));
-  for_each_lane(
-      exec, "pack", part.row_count, threads,
-      [=, layout = part.layout()] PLINTHOS_DEVICE(Index row, Group group) {
-        const Index i = layout.matrix_row(row);
-        const Index begin = selection.begins[i];
-        const Index length = selection.length(i);
-        const int lane = group.lane & (lanes - 1);
-        const LaneEntries mine = layout.entries(row, lane, lanes);
-        const Index step = group.size / lanes * mine.step;
-        for (Index k = mine.begin + group.lane / lanes * mine.step, e = group.lane; k < mine.end;
-             k += step, e += group.size) {
-          store(k, mine,
-                Origin{i, e < length ? begin + e : -1, e < lanes, Size{row} * lanes + lane});
-        }
-      });
 }
 
 template <class S, int H, int W>
@@ -146,96 +87,6 @@ void fill(const Exec& exec, const Source& source, Selection selection, Extent<H>
           rest.store(remainders, mine, k);
         columns[k] = j - first_column;
       });
-}
-
-/// How a part's steps are coded.
-struct StepCode {
-  Index leap = 0;
-  bool has_anchors = false;
-};
-
-/// One that suits a sample of the rows with room to spare, if any does.
-std::optional<StepCode> choose_code(const Exec& exec, const Csr& A, Selection selection,
-                                    int lanes) {
-  constexpr Index half_range = SteppedEntry::half_range;
-  constexpr Index samples = 1024;
-  constexpr Index most_entries = 256;
-  constexpr double least_anchored_length = 12;  // a shorter lane would save no bytes
-  if (A.column_count <= UINT16_MAX || A.rows == 0) return StepCode{};
-  enum Extreme { longest, nearness, jumps, extremes };  // the second is of the shortest long step
-  const auto found = reduce_to_host<Largest, extremes>(
-      exec, "sample steps", samples * lanes,
-      [=, column = A.columns.data(), rows = A.rows] PLINTHOS_DEVICE(Size t) {
-        const auto i = static_cast<Index>(scramble(t / lanes) % rows);
-        const Index begin = selection.begins[i];
-
-        Values<extremes> mine{};
-        walk<8>(
-            Stride{static_cast<int>(t % lanes), lanes}, begin + lanes,
-            begin + smaller(selection.length(i), most_entries * lanes),
-            [=](Index k) { return column[k] - column[k - lanes]; },
-            [&](Index /*k*/, Index step) {
-              if (step < half_range) return;
-              mine.at[longest] = larger<double>(mine.at[longest], step);
-              mine.at[nearness] = larger<double>(mine.at[nearness], largest_index - step);
-              mine.at[jumps] += step >= Anchors::first_code ? 1 : 0;
-            });
-        return mine;
-      });
-  const Index leap = larger(static_cast<Index>(found.at[longest]) - 7 * half_range / 4, 0);
-  if (largest_index - found.at[nearness] >= half_range + leap) return StepCode{leap};
-  if (found.at[jumps] > Anchors::most_jumps || A.mean_length() < least_anchored_length * lanes)
-    return {};
-  return StepCode{0, true};
-}
-
-/// Returns whether every step fits.
-bool fill_stepped(const Exec& exec, const Source& source, Selection selection, Index entries,
-                  PackedPart& part) {
-  const std::optional<StepCode> code = choose_code(exec, source.A, selection, part.lanes);
-  if (!code) return false;
-  const Size lane_count = Size{part.row_count} * part.lanes;
-  Array<char> stepped(exec, entries * Size{sizeof(SteppedEntry)});
-  Array<Anchors> anchors = zeros<Anchors>(exec, code->has_anchors ? lane_count : 0);
-  // Each lane's first column or, with anchors, its count of jumps. Then a flag.
-  Array<Index> lane_words = zeros<Index>(exec, lane_count + 1);
-  Index* has_misfit = lane_words.data() + lane_count;
-  Half* remainders = make_remainders(exec, source, entries, part);
-  for_each_place(
-      exec, source.A, selection, part,
-      [=, a = source.A.view(), left = source.left, right = source.right, lanes = part.lanes,
-       leap = code->leap, anchor = anchors.data(), word = lane_words.data(),
-       to = reinterpret_cast<SteppedEntry*>(
-           stepped.data())] PLINTHOS_DEVICE(Index k, const LaneEntries&, Origin from) {
-        if (from.entry < 0 && remainders != nullptr) remainders[k] = Half{};
-        if (from.entry < 0) return void(to[k] = {});
-        const Index j = a.columns[from.entry];
-        const Index step = from.is_first ? 0 : j - a.columns[from.entry - lanes];
-        const double value = left == nullptr ? a.values[from.entry]
-                                             : left[from.row] * a.values[from.entry] * right[j];
-        const Rounded<Half> rounded = round_to<Half>(value, remainders != nullptr, k);
-        if (remainders != nullptr) remainders[k] = rounded.remainder;
-        SteppedEntry entry{
-            static_cast<std::uint16_t>(step < SteppedEntry::half_range ? step : step - leap),
-            rounded.value};
-        bool fits = entry.step(leap) == step;
-        if (anchor != nullptr && step >= Anchors::first_code) {
-          const Index jump = atomic_add(word + from.lane, 1);
-          fits = jump < Anchors::most_jumps;
-          if (fits) anchor[from.lane].jumps[jump] = step;
-          entry.code = static_cast<std::uint16_t>(Anchors::first_code + jump);
-        }
-        to[k] = entry;
-        if (from.is_first)
-          (anchor != nullptr ? anchor[from.lane].first_column : word[from.lane]) = j;
-        if (!fits) atomic_max(has_misfit, 1);
-      });
-  if (source.A.column_count > UINT16_MAX && fetch(exec, has_misfit) != 0) return false;
-  part.leap = code->leap;
-  part.values = std::move(stepped);
-  part.anchors = std::move(anchors);
-  if (!code->has_anchors) part.first_columns = std::move(lane_words);
-  return true;
 }
 
 PackedPart make_part(const Exec& exec, const Source& source, Selection selection, PackedPart part) {
