@@ -52,6 +52,7 @@ io::StoredSystem read_rows(const Scope& settings, const char* path, int rank, in
     for (const std::string& note : system.notes) print(text("Plinthos: ", note, '\n'));
   }
   HostMatrix& A = system.matrix;
+  system.rhs.resize(A.unknowns());  // the first, if the file has several
   if (asked_size > A.block_size) A = in_blocks(A, asked_size);
   if (!system.has_rhs && settings.flag("rhs_from_a"))
     system.rhs = multiply(A, HostArray<double>(A.global_rows * A.block_size, 1.0).data());

@@ -10,7 +10,8 @@
 namespace plinthos::driver {
 namespace {
 
-/// PATH/FOLDER:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx.
+/// PATH/FOLDER:BLOCK_SIZE holds A.mtx, and perhaps b.mtx, coords.mtx and nullspace.mtx, each
+/// with .gz or without.
 void read_folder(Case& loaded, const Communicator& world) {
   const std::size_t colon = loaded.problem.rfind(':');
   const std::int64_t size = io::to_integer(loaded.problem.substr(colon + 1)).value_or(0);
@@ -18,12 +19,17 @@ void read_folder(Case& loaded, const Communicator& world) {
     throw InputError(text("expected FOLDER:BLOCK_SIZE, with a size of 1 to ", largest_block_size));
   const std::string folder = loaded.problem.substr(0, colon) + '/';
   const auto if_present = [&](const char* name) {
-    return std::filesystem::exists(folder + name) ? folder + name : "";
+    for (const std::string& path : {folder + name, folder + name + ".gz"}) {
+      if (std::filesystem::exists(path)) return path;
+    }
+    return std::string();
   };
+  const std::string matrix = if_present("A.mtx").empty() ? folder + "A.mtx" : if_present("A.mtx");
   loaded.block_size = static_cast<int>(size);
-  loaded.system = io::read_system({folder + "A.mtx", if_present("b.mtx"), if_present("coords.mtx"),
-                                   if_present("nullspace.mtx")},
-                                  static_cast<int>(size), world.rank(), world.size());
+  loaded.system = io::read_system(
+      {matrix, if_present("b.mtx"), if_present("coords.mtx"), if_present("nullspace.mtx")},
+      static_cast<int>(size), world.rank(), world.size());
+  loaded.system.rhs.resize(loaded.system.matrix.unknowns());  // the first, if there are several
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ BenchmarkTable::BenchmarkTable(std::ostream& out, const std::vector<std::string>
 
 void BenchmarkTable::add(const std::string& name, const std::string& variant,
                          const Result& result) {
-  const auto& [setup, solve] = result.run;
+  const auto& [setup, solve, columns] = result.run;
   const double ms = 1e3 * result.run.seconds();
   std::optional<double> ratio;
   if (result.is_solved && result.peer_ms) {

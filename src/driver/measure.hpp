@@ -4,6 +4,7 @@
 #include <ostream>
 #include <vector>
 
+#include "driver/progress_line.hpp"
 #include "session/session.hpp"
 #include "sparse/host_matrix.hpp"
 
@@ -13,7 +14,8 @@ constexpr int most_repeats = 1000000;
 
 struct Measurement {
   SetupReport setup;
-  SolveReport solve;
+  SolveReport solve;  ///< of several right-hand sides: the worst one's, with the time of all
+  std::vector<SolveReport> columns;  ///< for each right-hand side
 
   double seconds() const { return setup.seconds + solve.seconds; }
 };
@@ -21,7 +23,9 @@ struct Measurement {
 struct Start {
   HostArray<double> guess;  ///< zero if it is empty on every rank
   Role role = Role::inside_solver;
-  std::ostream* notes = nullptr;  ///< gets the first setup's, before the solve
+  std::ostream* notes = nullptr;     ///< gets the first setup's, before the solve
+  int columns = 1;                   ///< of b and the guess
+  ProgressLine* progress = nullptr;  ///< on every rank or on none
 };
 
 SolveRequest from_zero(Size size, const double* b, double* x);

@@ -7,25 +7,39 @@
 #include "io/output_file.hpp"
 
 namespace plinthos::driver {
+namespace {
 
-void write_solution(const std::string& path, HostArray<double> x, const Communicator& world) {
-  const std::vector<Size> sizes = world.all_gather_sizes(static_cast<Size>(x.size()));
+/// Only rank 0 has the file. `sizes` has each rank's rows.
+void write_column(std::optional<io::OutputFile>& file, const double* own,
+                  const std::vector<Size>& sizes, const Communicator& world) {
   const auto part_of = [&](int owner, int partner) {
     return Neighbours{{partner, 0, static_cast<Index>(sizes[owner])}};
   };
-  if (world.rank() != 0) {
-    world.deliver(part_of(world.rank(), 0), x.data(), {});
+  if (!file) {
+    world.deliver(part_of(world.rank(), 0), own, {});
     return;
   }
-  io::OutputFile file(path);
-  io::write_array_header(file, std::accumulate(sizes.begin(), sizes.end(), Size{0}));
-  io::write_values(file, x);
+  io::write_values(*file, {own, own + sizes[0]});
   for (int owner = 1; owner < world.size(); ++owner) {
-    const std::vector<double> part = world.deliver({}, x.data(), part_of(owner, owner));
-    x.assign(part.begin(), part.end());
-    io::write_values(file, x);
+    const std::vector<double> part = world.deliver({}, own, part_of(owner, owner));
+    io::write_values(*file, {part.begin(), part.end()});
   }
-  file.commit();
+}
+
+}  // namespace
+
+void write_solution(const std::string& path, const HostArray<double>& x, int columns,
+                    const Communicator& world) {
+  const Size rows = static_cast<Size>(x.size()) / columns;
+  const std::vector<Size> sizes = world.all_gather_sizes(rows);
+  std::optional<io::OutputFile> file;
+  if (world.rank() == 0) {
+    io::write_array_header(file.emplace(path), std::accumulate(sizes.begin(), sizes.end(), Size{0}),
+                           columns);
+  }
+  for (int column = 0; column < columns; ++column)
+    write_column(file, x.data() + column * rows, sizes, world);
+  if (file) file->commit();
 }
 
 void write_report(const std::string& path, const std::string& input, int ranks,
@@ -65,6 +79,12 @@ void write_report(const std::string& path, const std::string& input, int ranks,
     report[name]["messages"] = traffic.messages;
     report[name]["bytes"] = traffic.bytes;
     report[name]["reductions"] = traffic.reductions;
+  }
+  for (const SolveReport& column : run.columns) {
+    report["columns"].push_back({{"converged", column.converged()},
+                                 {"status", to_string(column.status)},
+                                 {"iterations", column.iterations},
+                                 {"residual", column.residual}});
   }
   report["history"] = run.solve.history;
   io::OutputFile file(path);

@@ -7,8 +7,9 @@
 
 namespace plinthos::driver {
 
-/// Rank 0 writes every rank's part of x, holding one at a time. Collective.
-void write_solution(const std::string& path, HostArray<double> x, const Communicator& world);
+/// Rank 0 writes every rank's part of each column of x, holding one at a time. Collective.
+void write_solution(const std::string& path, const HostArray<double>& x, int columns,
+                    const Communicator& world);
 
 /// Writes the JSON report. `input` is the matrix's file or the problem's name.
 void write_report(const std::string& path, const std::string& input, int ranks,

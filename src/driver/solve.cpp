@@ -1,8 +1,11 @@
 // plinthos-solve: one system, from files or from the gallery.
+#include <unistd.h>
+
 #include <filesystem>
 #include <iostream>
 
 #include "amgx/plan.hpp"
+#include "driver/interrupts.hpp"
 #include "driver/measure.hpp"
 #include "driver/outputs.hpp"
 #include "driver/parameter_file.hpp"
@@ -12,8 +15,11 @@
 #include "exec/error.hpp"
 #include "gallery/gallery.hpp"
 #include "io/config_text.hpp"
+#include "io/hypre_ij.hpp"
+#include "io/input_file.hpp"
 #include "io/output_file.hpp"
 #include "io/system_files.hpp"
+#include "io/words.hpp"
 
 namespace plinthos::driver {
 namespace {
@@ -35,24 +41,34 @@ void check_combination(const Arguments& arguments) {
   }
 }
 
-/// Finds out before the solve whether its results can be kept, and that they destroy nothing.
-void check_outputs(const Arguments& arguments) {
+/// Whether writing the output would replace the other file, or one of its parts.
+bool would_replace(const std::string& output, const std::string& other) {
   namespace fs = std::filesystem;
-  const auto file_of = [&](const char* flag) {
-    return fs::weakly_canonical(fs::absolute(arguments.value(flag)));
-  };
+  if (fs::is_other(other)) return false;
+  std::vector<std::string> files = io::hypre_parts(other);
+  files.push_back(other);
+  return std::any_of(files.begin(), files.end(), [&](const std::string& file) {
+    return fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(output));
+  });
+}
+
+/// Finds out before the solve whether its results can be kept, and that they destroy nothing.
+void prepare_outputs(const Arguments& arguments) {
+  std::vector<std::string> files;
   for (const std::string output : {"solution", "report", "save-method"}) {
     if (!arguments.has(output)) continue;
-    io::OutputFile::check_writable(arguments.value(output));
-    if (fs::is_other(arguments.value(output))) continue;
-    for (const char* other : {"matrix", "rhs", "coordinates", "nullspace", "gradient", "curl",
-                              "fields", "schur", "xml", "amgx-config", "report", "save-method"}) {
-      if (other != output && arguments.has(other) && !fs::is_other(arguments.value(other)) &&
-          file_of(other) == file_of(output.c_str())) {
+    const std::string path = arguments.value(output);
+    io::OutputFile::check_writable(path);
+    if (std::filesystem::is_other(path)) continue;
+    files.push_back(path);
+    for (const char* other :
+         {"matrix", "rhs", "guess", "coordinates", "nullspace", "gradient", "curl", "fields",
+          "schur", "xml", "amgx-config", "report", "save-method"}) {
+      if (other != output && arguments.has(other) && would_replace(path, arguments.value(other)))
         throw InputError(text("--", output, " and --", other, " name the same file"));
-      }
     }
   }
+  remove_drafts_on_interrupt(files);
 }
 
 std::optional<amgx::Config> amgx_config_of(const Arguments& arguments) {
@@ -84,11 +100,17 @@ io::Triangle triangle_of(const Arguments& arguments) {
 }
 
 io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_size,
-                           const Communicator& world) {
-  const io::SystemFiles files{
-      arguments.value("matrix"),    arguments.value("rhs"),    arguments.value("coordinates"),
-      arguments.value("nullspace"), triangle_of(arguments),    arguments.value("gradient"),
-      arguments.value("curl"),      arguments.value("fields"), arguments.value("schur")};
+                           const Communicator& world, ProgressLine& progress) {
+  const io::ReadObserver observer([&](const std::string& path, double share) {
+    const std::string name = std::filesystem::path(path).filename();
+    progress.show(text("read ", static_cast<int>(100 * share), "% of ", io::excerpt(name)));
+  });
+  progress.show(arguments.has("matrix") ? "reading" : "generating the problem");
+  const io::SystemFiles files{arguments.value("matrix"),      arguments.value("rhs"),
+                              arguments.value("coordinates"), arguments.value("nullspace"),
+                              triangle_of(arguments),         arguments.value("gradient"),
+                              arguments.value("curl"),        arguments.value("fields"),
+                              arguments.value("schur"),       arguments.value("guess")};
   if (arguments.has("matrix")) {
     return io::read_system(files, block_size, world.rank(), world.size());
   }
@@ -98,6 +120,19 @@ io::StoredSystem system_of(const Arguments& arguments, std::optional<int> block_
   io::read_companions(files, block_size.value_or(system.matrix.block_size), world.rank(),
                       world.size(), system);
   return system;
+}
+
+void print_outcome(std::ostream& out, const Measurement& run) {
+  out << run.setup;
+  if (run.columns.size() > 1) {
+    int number = 0;
+    for (SolveReport column : run.columns) {
+      column.notes.clear();
+      out << "column " << ++number << ": " << column;
+    }
+    out << "the worst of all: ";
+  }
+  out << run.solve << std::flush;
 }
 
 int solve(const Arguments& arguments, const Communicator& world, std::ostream& out) {
@@ -111,7 +146,7 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
     plan =
         plan_of(arguments, config,
                 arguments.has("xml") ? read_parameter_file(arguments.value("xml")) : Options{}, 1);
-    if (world.rank() == 0) check_outputs(arguments);
+    if (world.rank() == 0) prepare_outputs(arguments);
   });
   if (arguments.has("print-xml")) {
     if (world.rank() == 0) std::cerr << plan.notice();
@@ -120,21 +155,33 @@ int solve(const Arguments& arguments, const Communicator& world, std::ostream& o
   }
   io::StoredSystem system;  // outlives the session, which borrows its arrays
   const auto session = std::make_unique<Session>(MPI_COMM_WORLD, options.backend);
+  const bool shows_progress =
+      world.rank() == 0 && (arguments.has("progress") || isatty(STDERR_FILENO) != 0);
+  ProgressLine progress(shows_progress);
   world.collectively(
-      [&] { system = system_of(arguments, options.preconditioner.block_size, world); });
+      [&] { system = system_of(arguments, options.preconditioner.block_size, world, progress); });
+  progress.hide();
   plan = plan_of(arguments, config, options, system.matrix.block_size);
   out << plan.notice();
 
+  progress.show("checking the matrix");
   session->set_matrix({system.matrix.input()}, options.storage);
   HostArray<double> x;
-  Start start{std::move(system.guess), plan.role, &out};
+  Start start{std::move(system.guess), plan.role, &out, system.rhs_columns,
+              world.any(shows_progress) ? &progress : nullptr};
   Measurement run = measure(*session, system, options, repeats, x, start);
   run.solve.notes.insert(run.solve.notes.begin(), system.notes.begin(), system.notes.end());
-  out << run.setup << run.solve << std::flush;
+  progress.hide();
+  print_outcome(out, run);
   start.notes = nullptr;
 
   world.collectively([&] {
-    if (arguments.has("solution")) write_solution(arguments.value("solution"), std::move(x), world);
+    if (arguments.has("solution")) {
+      const std::string path = arguments.value("solution");
+      if (!std::filesystem::is_other(path)) progress.show("writing the solution");
+      write_solution(path, x, system.rhs_columns, world);
+      progress.hide();
+    }
     if (arguments.has("save-method") && world.rank() == 0) {
       io::OutputFile file(arguments.value("save-method"));
       file.write(parameter_xml(as_run(options, run.setup, run.solve)));
@@ -154,10 +201,11 @@ Program program() {
       "plinthos-solve",
       "Usage: [mpirun -n RANKS] plinthos-solve (--matrix=FILE | --problem=SPEC) [OPTION...]\n"
       "Solves A x = b by a Krylov method with algebraic multigrid. Files are in the forms of\n"
-      "Matrix Market, AMGX or PETSc.\n",
+      "Matrix Market, Harwell-Boeing, Rutherford-Boeing, hypre, AMGX or PETSc, with gzip or not.\n",
       {{"matrix", "FILE", "a real, square matrix, and any b and guess stored with it"},
        {"problem", "SPEC", "a model problem from the list below, such as elasticity:20"},
-       {"rhs", "FILE", "b (default: the file's or the model problem's own, or all ones)"},
+       {"rhs", "FILE", "b, in one column or several (default: the system's own, or all ones)"},
+       {"guess", "FILE", "the first x, with a column for each of b's (default: the file's, or 0)"},
        {"triangle", "KIND", "a PETSc matrix with only an upper triangle is: symmetric, general"},
        {"block-size", "N", "unknowns per node, in consecutive rows (1 to 64)"},
        {"coordinates", "FILE", "a row for each node, from which rigid-body modes are made"},
@@ -175,6 +223,8 @@ Program program() {
        {"solution", "FILE", "write x, also when it did not converge"},
        {"report", "FILE", "write the outcome as JSON"},
        {"save-method", "FILE", "write the method that ran as a parameter list, for --xml"},
+       {"progress", "",
+        "show the progress even where standard error is no terminal, as under mpirun"},
        {"profile", "", "time each kernel in one more run"}},
       "Model problems, with their defaults:\n" + gallery::describe_families() +
           "\nExit code: 0 converged, 1 not converged, 2 bad input or another error.\n",

@@ -3,16 +3,32 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <utility>
 
+#include "io/input_file.hpp"
+
 namespace plinthos::io {
+namespace {
+
+std::unique_ptr<std::istream> open_seekable(const std::string& path) {
+  InputFile file(path);
+  if (!file.is_compressed()) return std::make_unique<std::ifstream>(path, std::ios::binary);
+  auto whole = std::make_unique<std::stringstream>();
+  std::vector<char> piece(1 << 16);
+  while (const Size count = file.read(piece.data(), static_cast<Size>(piece.size()))) {
+    if (!whole->write(piece.data(), count)) throw std::bad_alloc();
+  }
+  return whole;
+}
+
+}  // namespace
 
 BinaryFile::BinaryFile(std::string path, ByteOrder order)
-    : path_(std::move(path)),
-      order_(order),
-      stream_(path_, std::ios::binary | std::ios::ate),
-      bytes_(stream_.tellg()) {
-  if (!stream_) refuse("cannot open it: ", std::strerror(errno));
+    : path_(std::move(path)), order_(order), stream_(open_seekable(path_)) {
+  if (!stream_->seekg(0, std::ios::end)) refuse("cannot open it: ", std::strerror(errno));
+  bytes_ = stream_->tellg();
 }
 
 Size BinaryFile::end_of(Size start, Size count, Size item_bytes, const char* what) const {
@@ -24,7 +40,7 @@ Size BinaryFile::end_of(Size start, Size count, Size item_bytes, const char* wha
 }
 
 void BinaryFile::read_bytes(Size start, char* items, Size count, Size item_bytes) {
-  if (!stream_.seekg(start).read(items, count * item_bytes))
+  if (!stream_->seekg(start).read(items, count * item_bytes))
     refuse("cannot read it: ", std::strerror(errno));
   if (order_ == ByteOrder{__BYTE_ORDER__}) return;
   for (Size k = 0; k < count; ++k)
@@ -46,8 +62,7 @@ std::string first_bytes(const std::string& path) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return "";
   std::string start(16, '\0');
-  std::ifstream file(path, std::ios::binary);
-  start.resize(file.read(start.data(), static_cast<std::streamsize>(start.size())).gcount());
+  start.resize(InputFile(path).read(start.data(), static_cast<Size>(start.size())));
   return start;
 }
 

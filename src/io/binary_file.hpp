@@ -1,7 +1,8 @@
 #pragma once
 
 #include <algorithm>
-#include <fstream>
+#include <istream>
+#include <memory>
 #include <string>
 
 #include "exec/error.hpp"
@@ -11,7 +12,7 @@ namespace plinthos::io {
 
 enum class ByteOrder { little = __ORDER_LITTLE_ENDIAN__, big = __ORDER_BIG_ENDIAN__ };
 
-/// Reads arrays from anywhere in a regular file.
+/// Reads arrays from anywhere in a regular file. One that gzip has compressed is held in memory.
 class BinaryFile {
  public:
   BinaryFile(std::string path, ByteOrder order);
@@ -45,8 +46,8 @@ class BinaryFile {
 
   std::string path_;
   ByteOrder order_;
-  std::ifstream stream_;
-  Size bytes_;
+  std::unique_ptr<std::istream> stream_;
+  Size bytes_ = 0;
 };
 
 /// The first bytes of a regular file, and none of a pipe, which can be read only once.

@@ -28,6 +28,11 @@ struct Entries {
   HostArray<Entry> unmirrored;  ///< by place: those of them that get no image
   HostArray<Entry> appended;    ///< further entries of the rows, which get none either
 
+  /// Whether an entry of the file, or its image, lies in the rows.
+  bool wants(const Entry& entry) const {
+    return rows.contains(entry.row) || (mirror != 0 && rows.contains(entry.column));
+  }
+
   template <class Visit>
   void for_each(const Visit& visit) const {
     for (const Entry& entry : listed) {
@@ -39,6 +44,16 @@ struct Entries {
     for (const Entry& entry : appended) visit(entry);
   }
 };
+
+/// The entries as rows of so many vectors.
+inline HostColumns to_columns(const Entries& entries, int columns) {
+  const RowRange& rows = entries.rows;
+  HostColumns vectors{rows.size(), columns, HostArray<double>(rows.size() * columns, 0.0)};
+  entries.for_each([&](const Entry& entry) {
+    vectors.values[entry.column * rows.size() + entry.row - rows.begin] += entry.value;
+  });
+  return vectors;
+}
 
 /// The entries as rows of a scalar matrix, in the order that they are visited. `file.refuse`
 /// throws.

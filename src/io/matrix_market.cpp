@@ -2,24 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
-#include "io/number.hpp"
-#include "io/words.hpp"
 #include "solver/option_row.hpp"
 
 namespace plinthos::io {
-namespace {
 
-// Doubles hold every count up to here exactly.
-constexpr GlobalIndex largest_count = GlobalIndex{1} << 53;
-
-}  // namespace
-
-MatrixMarketReader::MatrixMarketReader(const std::string& path) : lines_(path) {
+MatrixMarketReader::MatrixMarketReader(LineReader lines) : TextMatrix(std::move(lines)) {
   read_banner();
   read_sizes();
-  check_room();
+  const int indices = is_vector_ ? 1 : 2;
+  const Size words = (is_array_ ? 0 : indices) + (is_pattern_ ? 0 : 1);
+  check_room(stored_, 2 * words);
 }
 
 void MatrixMarketReader::read_banner() {
@@ -30,7 +23,8 @@ void MatrixMarketReader::read_banner() {
   rest.remove_prefix(std::min(rest.find_first_not_of('%'), rest.size()));
   if (take_word(rest) != "matrixmarket") {
     lines_.refuse("expected a banner such as '%%MatrixMarket matrix coordinate real general', ",
-                  "found ", excerpt(*first), "; the file must be uncompressed ASCII or UTF-8");
+                  "found ", excerpt(*first),
+                  "; nor is the file in the form of Harwell-Boeing, AMGX or PETSc");
   }
   const auto choose = [&](std::initializer_list<std::string_view> choices) {
     const std::string_view word = take_word(rest);
@@ -63,9 +57,7 @@ void MatrixMarketReader::read_sizes() {
   };
   rows_ = count("the number of rows");
   if (!is_vector_) columns_ = count("the number of columns");
-  if (mirror_ != 0 && rows_ != columns_) {
-    lines_.refuse("symmetric storage needs a square matrix, not ", rows_, " x ", columns_);
-  }
+  check_mirrored_shape(mirror_);
   if (!is_array_) {
     stored_ = count("the number of entries");
   } else if (columns_ > 0 && rows_ > largest_count / columns_) {
@@ -77,43 +69,10 @@ void MatrixMarketReader::read_sizes() {
   expect_end(rest, "the sizes");
 }
 
-void MatrixMarketReader::check_room() const {
-  const int indices = is_vector_ ? 1 : 2;
-  const int words = (is_array_ ? 0 : indices) + (is_pattern_ ? 0 : 1);
-  const std::optional<Size> bytes = lines_.bytes();
-  if (bytes && stored_ > *bytes / (2 * words)) {
-    lines_.refuse("the header promises ", stored_, " entries, more than a file of ", *bytes,
-                  " bytes can hold; it may be cut off");
-  }
-}
-
 std::optional<std::string_view> MatrixMarketReader::next_data_line() {
   std::optional<std::string_view> line = lines_.next();
   while (line && line->front() == '%') line = lines_.next();
   return line;
-}
-
-GlobalIndex MatrixMarketReader::parse_integer(std::string_view word, const char* what,
-                                              GlobalIndex least, GlobalIndex most) const {
-  std::optional<GlobalIndex> value = to_integer(word);
-  if (!value) {  // MATLAB and NumPy print a table's indices as reals
-    const double real = to_real(word).value_or(NAN);
-    if (real != std::floor(real) || std::abs(real) > 0x1p62) {
-      lines_.refuse("expected ", what, ", found ", excerpt(word));
-    }
-    value = static_cast<GlobalIndex>(real);
-  }
-  if (*value < least || *value > most) {
-    lines_.refuse("expected ", what, " from ", least, " to ", most, ", found ", *value);
-  }
-  return *value;
-}
-
-void MatrixMarketReader::expect_end(std::string_view rest, const char* after) const {
-  const std::string_view word = take_word(rest);
-  if (!word.empty() && word[0] != '%') {
-    lines_.refuse("expected the line to end after ", after, ", found ", excerpt(word));
-  }
 }
 
 Entry MatrixMarketReader::parse_entry(std::string_view line) {
@@ -129,23 +88,17 @@ Entry MatrixMarketReader::parse_entry(std::string_view line) {
     next_in_array_.row = mirror_ == 0 ? 0 : column + (mirror_ < 0 ? 1 : 0);
   }
   const std::string_view word = is_pattern_ ? "1" : take_word(line);
-  const std::optional<double> value = to_real(word);
-  if (!value) lines_.refuse("expected a real number, found ", excerpt(word));
-  if (!std::isfinite(*value)) {
-    lines_.refuse("the value ", excerpt(word), " in row ", entry.row + 1,
-                  " is not a finite double");
-  }
+  entry.value = parse_value(word, entry.row + 1);
   expect_end(line, "one entry");
-  if (mirror_ < 0 && entry.row == entry.column && *value != 0) {
+  if (mirror_ < 0 && entry.row == entry.column && entry.value != 0) {
     lines_.refuse("a skew-symmetric matrix has a zero diagonal, but this entry is ", excerpt(word));
   }
-  entry.value = *value;
   return entry;
 }
 
 Entries MatrixMarketReader::read(const RowRange& wanted) {
   Entries entries{wanted, mirror_, {}, {}, {}};
-  if (lines_.bytes() && !is_array_ && wanted.size() == rows_) entries.listed.reserve(stored_);
+  if (lines_.most_bytes() && !is_array_ && wanted.size() == rows_) entries.listed.reserve(stored_);
   std::array<Size, 2> first_line_of_triangle{};
   for (GlobalIndex k = 0; k < stored_; ++k) {
     const std::optional<std::string_view> line = next_data_line();
@@ -153,8 +106,7 @@ Entries MatrixMarketReader::read(const RowRange& wanted) {
     const Entry entry = parse_entry(*line);
     if (is_array_ && entry.value == 0) continue;
     const bool has_image = mirror_ != 0 && entry.row != entry.column;
-    if (wanted.contains(entry.row) || (has_image && wanted.contains(entry.column)))
-      entries.listed.push_back(entry);
+    if (entries.wants(entry)) entries.listed.push_back(entry);
     Size& first = first_line_of_triangle[entry.row < entry.column ? 1 : 0];
     if (has_image && first == 0) first = lines_.line();
   }
@@ -196,8 +148,9 @@ void MatrixMarketReader::read_appendix(Entries& entries) {
       ++k;
     }
   }
-  if (extension_.has_rhs) rhs_ = take_vector(words, rows_, wanted, "the right-hand side");
-  if (extension_.has_guess) guess_ = take_vector(words, rows_, wanted, "the solution");
+  vectors_.has_rhs = extension_.has_rhs;
+  if (extension_.has_rhs) vectors_.rhs = take_vector(words, rows_, wanted, "the right-hand side");
+  if (extension_.has_guess) vectors_.guess = take_vector(words, rows_, wanted, "the solution");
   if (words.peek().empty()) return;
   if (extension_.has_diagonal || extension_.has_rhs || extension_.has_guess)
     lines_.refuse("there are more values than the header and its %%AMGX line announce");

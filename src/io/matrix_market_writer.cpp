@@ -5,8 +5,8 @@
 
 namespace plinthos::io {
 
-void write_array_header(OutputFile& file, GlobalIndex rows) {
-  file.write(text("%%MatrixMarket matrix array real general\n", rows, " 1\n"));
+void write_array_header(OutputFile& file, GlobalIndex rows, int columns) {
+  file.write(text("%%MatrixMarket matrix array real general\n", rows, ' ', columns, '\n'));
 }
 
 void write_values(OutputFile& file, const HostArray<double>& values) {

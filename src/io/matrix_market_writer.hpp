@@ -6,8 +6,8 @@
 
 namespace plinthos::io {
 
-/// The lines that start an array of one column.
-void write_array_header(OutputFile& file, GlobalIndex rows);
+/// The lines that start an array.
+void write_array_header(OutputFile& file, GlobalIndex rows, int columns = 1);
 /// A line for each value.
 void write_values(OutputFile& file, const HostArray<double>& values);
 

@@ -40,6 +40,13 @@ void OutputFile::check_writable(const std::string& path) {
   if (!is_stream(path)) need(fs::weakly_canonical(fs::absolute(path)).parent_path() / ".");
 }
 
+std::string OutputFile::draft_of(const std::string& path) {
+  static const auto process = std::random_device()();
+  const fs::path target = fs::weakly_canonical(fs::absolute(path));
+  return target.parent_path() /
+         text("plinthos-", std::hex, process, '-', fs::hash_value(target), ".part");
+}
+
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   check_writable(path_);
   if (is_stream(path_)) {
@@ -47,7 +54,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   } else {
     const fs::path target = fs::weakly_canonical(path_);
     target_ = target;
-    draft_ = target.parent_path() / text("plinthos-", std::random_device()(), ".part");
+    draft_ = draft_of(path_);
     stream_ = std::fopen(draft_.c_str(), "wx");
     std::error_code error;
     if (const fs::file_status old = fs::status(target, error); stream_ != nullptr && !error)

@@ -14,6 +14,9 @@ class OutputFile {
   /// Throws an InputError if `path` plainly cannot be written, and creates nothing.
   static void check_writable(const std::string& path);
 
+  /// The name under which this process writes `path`, for a handler of signals to remove.
+  static std::string draft_of(const std::string& path);
+
   explicit OutputFile(std::string path);
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;

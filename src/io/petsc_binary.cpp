@@ -74,8 +74,7 @@ class SparseMatrix {
     entries.mirror = 1;
     for (GlobalIndex first = 0; first < wanted.end; first += rows_in_a_piece) {
       for_each_entry(piece(first, wanted.end), [&](const Entry& entry) {
-        const bool is_wanted = wanted.contains(entry.row) || wanted.contains(entry.column);
-        if (is_wanted && entry.column >= entry.row) entries.listed.push_back(entry);
+        if (entries.wants(entry) && entry.column >= entry.row) entries.listed.push_back(entry);
       });
     }
     return to_matrix(file_.file(), entries, object_.rows);
@@ -183,9 +182,9 @@ HostColumns read_petsc_vectors(const std::string& path, const VectorShape& shape
   shape.check(file.file(), is_interleaved ? shape.rows : first.rows, width);
   HostColumns vectors = read_table(file, first, static_cast<int>(width), wanted);
 
-  while (first.kind == Kind::vector && !is_interleaved && vectors.columns < shape.most_columns &&
-         !unread.empty() && unread.front().kind == Kind::vector &&
-         unread.front().rows == shape.rows) {
+  while (first.kind == Kind::vector && !is_interleaved && !shape.is_one_object &&
+         vectors.columns < shape.most_columns && !unread.empty() &&
+         unread.front().kind == Kind::vector && unread.front().rows == shape.rows) {
     const HostArray<double> column = file.values(unread.front(), wanted);
     vectors.values.insert(vectors.values.end(), column.begin(), column.end());
     ++vectors.columns;

@@ -1,5 +1,8 @@
 #include "io/petsc_file.hpp"
 
+#include <filesystem>
+#include <fstream>
+
 #include "io/number.hpp"
 
 namespace plinthos::io {
@@ -45,12 +48,15 @@ Size PetscFile::integer_bytes(const std::string& path) {
 }
 
 int PetscFile::block_size(const std::string& option) const {
-  std::ifstream info(path_ + ".info");
+  std::filesystem::path name = path_;
+  if (name.extension() == ".gz") name.replace_extension();
+  name += ".info";
+  std::ifstream info(name);
   for (std::string word; info >> word;) {
     if (word != option || !(info >> word)) continue;
     const std::int64_t size = to_integer(word).value_or(0);
     if (1 <= size && size <= largest_block_size) return static_cast<int>(size);
-    throw InputError(text(path_, ".info: ", option, " must be 1 to ", largest_block_size));
+    throw InputError(text(name.string(), ": ", option, " must be 1 to ", largest_block_size));
   }
   return 1;
 }

@@ -1,12 +1,13 @@
 #include "io/rectangle_file.hpp"
 
-#include "io/matrix_market.hpp"
+#include "io/text_formats.hpp"
 
 namespace plinthos::io {
 
 HostRectangle read_rectangle(const std::string& path, const RectangleRows& rows, int rank,
                              int ranks) {
-  MatrixMarketReader file(path);
+  const std::unique_ptr<TextMatrix> opened = open_text_matrix(path);
+  TextMatrix& file = *opened;
   const LineReader& place = file.lines();
   if (file.rows() != rows.total) {
     place.refuse("the file is ", file.rows(), " x ", file.columns(), ", but ", rows.description,

@@ -1,4 +1,4 @@
-// A sparse matrix that comes with a system and need not be square, in Matrix Market's form.
+// A sparse matrix that comes with a system and need not be square, in any text format.
 #pragma once
 
 #include <string>

@@ -9,11 +9,14 @@
 
 namespace plinthos::io {
 
+constexpr int most_rhs_columns = 256;
+
 /// One rank's part of what a file holds.
 struct StoredSystem : System {
   HostArray<double> guess;  ///< empty where the file has none
   bool has_rhs = false;
   std::vector<std::string> notes = {};  ///< what the files hold besides, which was not read
+  int rhs_columns = 1;                  ///< `rhs` and `guess` hold so many, one after another
 };
 
 /// What a PETSc file means that holds only an upper triangle. It does not say so itself.
@@ -46,7 +49,8 @@ struct VectorShape {
   GlobalIndex rows;
   int most_columns;
   std::string description;
-  bool holds_points = false;  ///< one PETSc Vec may then list each row's values in turn
+  bool holds_points = false;   ///< one PETSc Vec may then list each row's values in turn
+  bool is_one_object = false;  ///< PETSc's Vecs after the first are then no further columns
 
   template <class File>
   void check(const File& file, GlobalIndex length, GlobalIndex width) const {

@@ -4,9 +4,9 @@
 
 #include "exec/error.hpp"
 #include "io/amgx_binary.hpp"
-#include "io/matrix_market.hpp"
 #include "io/petsc_binary.hpp"
 #include "io/rectangle_file.hpp"
+#include "io/text_formats.hpp"
 #include "io/vector_file.hpp"
 #include "session/reblocking.hpp"
 
@@ -15,24 +15,17 @@ namespace {
 
 constexpr int most_modes = 64;
 
-void check_shape(const MatrixMarketReader& file, int group) {
-  const LineReader& place = file.lines();
-  check_square(place, file.rows(), file.columns(), group);
-  check_filled(place, file.rows(), file.most_entries(), "rows");
-}
-
-StoredSystem read_matrix_market(const std::string& path, const Reading& reading) {
-  MatrixMarketReader file(path);
-  const int block_size = file.extension().block_size;
-  check_shape(file, reading.group(file.rows(), block_size));
-  const RowRange own = reading.share(file.rows(), block_size);
-  check_index_range(file.lines(), own.size(), "rows");
-  StoredSystem system;
-  system.matrix = to_matrix(file.lines(), file.read(own), file.rows());
-  if (block_size > 1) system.matrix = in_blocks(system.matrix, block_size);
-  system.has_rhs = file.extension().has_rhs;
-  system.rhs = std::move(file.rhs());
-  system.guess = std::move(file.guess());
+StoredSystem read_text_system(const std::string& path, const Reading& reading) {
+  const std::unique_ptr<TextMatrix> file = open_text_matrix(path);
+  const LineReader& place = file->lines();
+  const int block_size = file->block_size();
+  check_square(place, file->rows(), file->columns(), reading.group(file->rows(), block_size));
+  check_filled(place, file->rows(), file->most_entries(), "rows");
+  const RowRange own = reading.share(file->rows(), block_size);
+  check_index_range(place, own.size(), "rows");
+  HostMatrix matrix = to_matrix(place, file->read(own), file->rows());
+  StoredSystem system = file->take_vectors();
+  system.matrix = block_size > 1 ? in_blocks(matrix, block_size) : std::move(matrix);
   return system;
 }
 
@@ -83,14 +76,38 @@ void read_fields(const SystemFiles& files, GlobalIndex total, RowRange own, Stor
   system.fields.rows = own.size();
 }
 
+void read_rhs_and_guess(const SystemFiles& files, GlobalIndex total, RowRange own,
+                        StoredSystem& system) {
+  const auto read = [&](const std::string& path, const char* description) {
+    return VectorFile(path).read({total, most_rhs_columns, description, false, true}, own,
+                                 system.notes);
+  };
+  if (!files.rhs.empty()) {
+    HostColumns b = read(files.rhs, "the right-hand side");
+    if (b.columns != system.rhs_columns && !system.guess.empty() && files.guess.empty()) {
+      system.guess.clear();
+      system.notes.push_back(
+          text("the guess in ", files.matrix, " was not used: b has another number of columns"));
+    }
+    system.rhs = std::move(b.values);
+    system.rhs_columns = b.columns;
+  }
+  if (files.guess.empty()) return;
+  HostColumns guess = read(files.guess, "the guess");
+  if (guess.columns != system.rhs_columns) {
+    throw InputError(text(files.guess, ": the guess is ", total, " x ", guess.columns,
+                          ", but b is ", total, " x ", system.rhs_columns));
+  }
+  system.guess = std::move(guess.values);
+}
+
 void read_companions(const SystemFiles& files, std::optional<VectorFile>& coordinates,
                      int node_size, int rank, int ranks, StoredSystem& system) {
   const HostMatrix& matrix = system.matrix;
   const GlobalIndex total = matrix.global_rows * matrix.block_size;
   const GlobalIndex first = matrix.first_row * matrix.block_size;
   const RowRange own{first, first + matrix.unknowns()};
-  if (auto rhs = open_if_given(files.rhs))
-    system.rhs = rhs->read({total, 1, "the right-hand side"}, own, system.notes).values;
+  read_rhs_and_guess(files, total, own, system);
   if (auto modes = open_if_given(files.nullspace))
     system.nullspace = modes->read({total, most_modes, "the modes"}, own, system.notes);
   read_fields(files, total, own, system);
@@ -114,7 +131,7 @@ StoredSystem read_system(const SystemFiles& files, std::optional<int> node_size,
                          int ranks) {
   const auto read = is_amgx_binary(files.matrix)    ? read_amgx_binary
                     : is_petsc_binary(files.matrix) ? read_petsc_system
-                                                    : read_matrix_market;
+                                                    : read_text_system;
   // The ranks' shares must end between nodes, so the nodes are counted before the matrix is read.
   std::optional<VectorFile> coordinates = open_if_given(files.coordinates);
   const bool counts_nodes = coordinates && !node_size && files.gradient.empty();

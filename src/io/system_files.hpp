@@ -1,5 +1,5 @@
-// A rank's part of a linear system, from files in the forms of Matrix Market, AMGX or PETSc. A
-// file's first bytes tell which.
+// A rank's part of a linear system, from files in any format that Plinthos reads. A file's first
+// bytes tell which.
 #pragma once
 
 #include <optional>
@@ -20,6 +20,7 @@ struct SystemFiles {
   std::string curl = {};
   std::string fields = {};
   std::string schur = {};  ///< on the last of the fields
+  std::string guess = {};  ///< with a column for each of b's
 };
 
 /// The matrix has the file's block size; a scalar one keeps the file's order and duplicates. The

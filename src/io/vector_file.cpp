@@ -1,29 +1,28 @@
 #include "io/vector_file.hpp"
 
 #include "io/petsc_binary.hpp"
+#include "io/text_formats.hpp"
 
 namespace plinthos::io {
 namespace {
 
-HostColumns read_text(MatrixMarketReader& file, const VectorShape& shape, const RowRange& rows) {
-  const bool is_row_vector = shape.most_columns == 1 && file.rows() == 1 && shape.rows > 1;
-  const GlobalIndex length = is_row_vector ? file.columns() : file.rows();
-  const GlobalIndex width = is_row_vector ? 1 : file.columns();
-  shape.check(file.lines(), length, width);
-  HostColumns vectors{rows.size(), static_cast<int>(width),
-                      HostArray<double>(rows.size() * width, 0.0)};
-  file.read(is_row_vector ? RowRange{0, 1} : rows).for_each([&](Entry entry) {
-    if (is_row_vector) std::swap(entry.row, entry.column);
-    if (rows.contains(entry.row))
-      vectors.values[entry.column * rows.size() + entry.row - rows.begin] += entry.value;
+HostColumns read_text(TextMatrix& file, const VectorShape& shape, const RowRange& rows) {
+  const bool is_row_vector = file.rows() == 1 && file.columns() == shape.rows && shape.rows > 1;
+  if (!is_row_vector) {
+    shape.check(file.lines(), file.rows(), file.columns());
+    return to_columns(file.read(rows), static_cast<int>(file.columns()));
+  }
+  Entries transposed{rows, 0, {}, {}, {}};
+  file.read({0, 1}).for_each([&](const Entry& entry) {
+    transposed.listed.push_back({entry.column, 0, entry.value});
   });
-  return vectors;
+  return to_columns(transposed, 1);
 }
 
 }  // namespace
 
 VectorFile::VectorFile(const std::string& path) : path_(path) {
-  if (!is_petsc_binary(path)) text_.emplace(path);
+  if (!is_petsc_binary(path)) text_ = open_text_matrix(path);
 }
 
 GlobalIndex VectorFile::point_count() const {

@@ -1,11 +1,11 @@
-// A file of one or more vectors, in Matrix Market's form or PETSc's.
+// A file of one or more vectors, in any text format or PETSc's.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "io/matrix_market.hpp"
+#include "io/text_matrix.hpp"
 
 namespace plinthos::io {
 
@@ -22,7 +22,7 @@ class VectorFile {
 
  private:
   std::string path_;
-  std::optional<MatrixMarketReader> text_;  ///< empty for PETSc's; kept, as a pipe opens only once
+  std::unique_ptr<TextMatrix> text_;  ///< null for PETSc's; kept, as a pipe opens only once
 };
 
 }  // namespace plinthos::io

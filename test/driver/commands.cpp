@@ -97,7 +97,7 @@ class Commands : public WithScratchFolder, public testing::WithParamInterface<in
     return {std::istream_iterator<double>(rest), {}};
   }
 
-  Values solution() const {
+  Values solution(int expected_columns = 1) const {
     std::ifstream file(path("x.mtx"));
     std::string banner;
     std::size_t rows = 0;
@@ -105,7 +105,7 @@ class Commands : public WithScratchFolder, public testing::WithParamInterface<in
     std::getline(file, banner) >> rows >> columns;
     Values x(std::istream_iterator<double>(file), {});
     EXPECT_EQ(banner, "%%MatrixMarket matrix array real general");
-    EXPECT_TRUE(x.size() == rows && columns == 1);
+    EXPECT_TRUE(x.size() == rows * columns && columns == expected_columns);
     return x;
   }
 
@@ -240,6 +240,63 @@ TEST_P(Commands, SolveAFileWhoseSolutionIsKnown) {
     ASSERT_NEAR(parabola.at(i - 1), i * (n + 1 - i) / 2.0, 0.004);
     ASSERT_NEAR(line.at(i - 1), i, 0.07);
   }
+}
+
+TEST_P(Commands, SolveSeveralRightHandSidesAndStartFromTheirSolutions) {
+  constexpr int n = 50;
+  save("A.mtx", second_differences(n));
+  save("b.mtx", text("%%MatrixMarket matrix coordinate real general\n", n, " 3 2\n", n, " 1 ",
+                     n + 1, "\n1 3 ", n + 1, '\n'));
+  expect_exit(0, solve + "--matrix=A.mtx --rhs=b.mtx");
+  const Values x = solution(3);
+  for (int i = 0; i < n; ++i) {
+    EXPECT_NEAR(x.at(i), i + 1, 1e-3);
+    EXPECT_EQ(x.at(n + i), 0);
+    EXPECT_NEAR(x.at(2 * n + i), n - i, 1e-3);
+  }
+  EXPECT_EQ(report().at("columns").size(), 3U);
+  save("guess.mtx", contents(path("x.mtx")));
+  save("loose.xml", parameter_list("Residual Scaling", "string", "Norm of RHS"));
+  expect_exit(0, solve + "--matrix=A.mtx --rhs=b.mtx --guess=guess.mtx --xml=loose.xml");
+  EXPECT_EQ(report().at("iterations").get<int>(), 0);
+  EXPECT_EQ(solution(3), x);
+  expect_exit(2, solve + "--matrix=A.mtx --guess=guess.mtx");
+  expect_printed_once("the guess is 50 x 3, but b is 50 x 1");
+}
+
+TEST_P(Commands, SolveHarwellBoeingAndHypresPartsAsTheyAreStored) {
+  PLINTHOS_NEEDS_DATA();
+  const std::string data = data_folder();
+  expect_exit(0, solve + "--matrix=" + data + "/stored/sherman5.hb");
+  const std::string parts = data + "/stored/hypre_beam_hex/";
+  expect_exit(0, solve + "--matrix=" + parts + "A.IJ --rhs=" + parts + "b.IJ");
+  const Values x = solution();
+  const std::string whole = data + "/systems/hypre_beam_hex/";
+  expect_exit(0, solve + "--matrix=" + whole + "A.mtx --rhs=" + whole + "b.mtx");
+  const Values expected = solution();
+  for (std::size_t i = 0; i < expected.size(); ++i) ASSERT_NEAR(x.at(i), expected[i], 1e-5);
+}
+
+TEST_P(Commands, ShowTheirProgressWhileAReadIsSlow) {
+  if (GetParam() > 1) GTEST_SKIP() << "a pipe has one reader";
+  save("A.mtx", second_differences(6));
+  run_shell(text("cd '", path(""), "' && mkfifo slow && { (sleep 2; cat A.mtx) >slow & }"));
+  expect_exit(0, solve + "--matrix=slow --progress");
+  EXPECT_NE(contents(path("output")).find(" s: reading"), std::string::npos);
+}
+
+using Interrupts = WithScratchFolder;
+
+// The signal for too large a file is sure to come in the middle of writing. MPI's own files are
+// smaller than the limit.
+TEST_F(Interrupts, LeaveTheOldFileAndNoOther) {
+  save("x.mtx", "old");
+  run_shell(text("cd '", path(""),
+                 "' && ulimit -c 0 && ulimit -f 128 && PMIX_MCA_gds=hash '" PLINTHOS_BIN
+                 "'/plinthos-solve --problem=poisson7:20 --backend=host --solution=x.mtx >output"));
+  EXPECT_NE(contents(path("output")).find("converged"), std::string::npos);
+  EXPECT_EQ(contents(path("x.mtx")), "old");
+  EXPECT_EQ(file_count(), 2);
 }
 
 TEST_P(Commands, SolveWithFewerRowsThanRanks) {

@@ -11,7 +11,7 @@
 #include <string_view>
 
 #include "exec/error.hpp"
-#include "io/stored_system.hpp"
+#include "io/system_files.hpp"
 
 namespace plinthos::fuzz {
 
@@ -53,6 +53,10 @@ inline void check_matrix(const HostMatrix& A) {
     require(0 <= column && column < A.global_rows, "the columns lie in the matrix");
 }
 
+inline io::StoredSystem read_any(const std::string& path, const io::Reading& reading) {
+  return io::read_system({path, "", "", ""}, reading.node_size, reading.rank, reading.ranks);
+}
+
 /// read(path, reading) must refuse the file, or give a sound matrix whose last rows are those that
 /// the second of two ranks reads.
 template <class Read>
@@ -69,7 +73,8 @@ void check_reader(const std::string& path, const Read& read) {
   };
   require(ends_with(whole->matrix.columns, part.matrix.columns) &&
               ends_with(whole->matrix.values, part.matrix.values) &&
-              ends_with(whole->rhs, part.rhs) && ends_with(whole->guess, part.guess),
+              (whole->rhs_columns > 1 ||
+               (ends_with(whole->rhs, part.rhs) && ends_with(whole->guess, part.guess))),
           "a rank reads its part of the whole");
 }
 

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "gallery/gallery.hpp"
+#include "io/gzip.hpp"
 #include "io/scratch.hpp"
 #include "io/system_files.hpp"
 #include "io/write_system.hpp"
@@ -88,6 +89,16 @@ TEST_F(OtherFormats, AllHoldTheSameSystem) {
       EXPECT_EQ(read.guess, (Values{0.5, 0, 0, -1}));
     }
   }
+}
+
+TEST_F(OtherFormats, MayBeCompressed) {
+  for (const std::string& bytes : {amgx_binary, petsc_system<int>()}) {
+    const Meaning read = meaning(save("A.gz", gzipped(bytes)), 2);
+    EXPECT_EQ(read.product, (Values{3219, 5481, 742, 6053}));
+    EXPECT_EQ(read.rhs, (Values{5, 6, 7, 8}));
+  }
+  save("A.info", "-matload_block_size 2\n");
+  EXPECT_EQ(io::read_system({path("A.gz"), "", "", ""}).matrix.block_size, 2);
 }
 
 TEST_F(OtherFormats, PetscHasSideFiles) {

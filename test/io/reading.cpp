@@ -82,7 +82,7 @@ TEST_F(Reading, TakesEveryWayToSaveOneMatrix) {
 TEST_F(Reading, RefusesWithFileLineAndCause) {
   const std::vector<std::pair<std::string, std::string>> causes{
       {"", "line 1: the file is empty"},
-      {"\x1f\x8b\x08\n", "line 1: expected a banner"},
+      {"matrix\n", "line 1: expected a banner"},
       {std::string("\xFF\xFE%\0%\0M\0", 8), "line 1: it holds a zero byte"},
       {general("2 2 1\n1 1 \u22121\n"), "line 3: expected a real number, found '???1' (? is not"},
       {file("array real general\r1 1\r1\r", ""), "line 1: lines end in CR alone"},

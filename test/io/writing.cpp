@@ -5,9 +5,9 @@
 #include <random>
 
 #include "gallery/gallery.hpp"
-#include "io/matrix_market.hpp"
 #include "io/matrix_market_writer.hpp"
 #include "io/scratch.hpp"
+#include "io/text_formats.hpp"
 #include "io/write_system.hpp"
 #include "support/support.hpp"
 
@@ -52,7 +52,7 @@ TEST_F(Writing, ValuesReadBackToTheSameBits) {
   io::write_values(file, values);
   file.commit();
   HostArray<double> read;
-  io::MatrixMarketReader(path("x")).read({0, count}).for_each([&](const io::Entry& entry) {
+  io::open_text_matrix(path("x"))->read({0, count}).for_each([&](const io::Entry& entry) {
     read.push_back(entry.value);
   });
   EXPECT_EQ(read, values);
