@@ -7,9 +7,9 @@ target_link_libraries(plinthos_amgx_config PUBLIC plinthos_core
 
 add_library(plinthos_amgx SHARED
             api_config.cpp api_files.cpp api_library.cpp api_matrix.cpp api_missing.cpp
-            api_signals.cpp api_solver.cpp calls.cpp device.cpp files.cpp laplacian.cpp matrix.cpp
-            properties.cpp resources.cpp row_layout.cpp solver.cpp statistics.cpp upload.cpp
-            vector.cpp)
+            api_signals.cpp api_solver.cpp calls.cpp device.cpp download.cpp files.cpp laplacian.cpp
+            matrix.cpp properties.cpp resources.cpp row_layout.cpp solver.cpp statistics.cpp
+            upload.cpp vector.cpp)
 add_library(Plinthos::amgx ALIAS plinthos_amgx)
 set_target_properties(plinthos_amgx PROPERTIES EXPORT_NAME amgx)
 set_target_properties(plinthos_amgx plinthos_amgx_config PROPERTIES CXX_VISIBILITY_PRESET hidden)

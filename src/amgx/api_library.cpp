@@ -1,4 +1,5 @@
 // The library's life, and what it tells of itself.
+#include <map>
 #include <mutex>
 
 #include "amgx/device.hpp"
@@ -12,29 +13,26 @@ namespace {
 std::mutex library_mutex;
 int initializations = 0;
 
+/// In AMGX's words, which its wrappers compare with.
 const char* meaning(AMGX_RC code) {
-  switch (code) {
-    case AMGX_RC_OK:
-      return "Success.";
-    case AMGX_RC_BAD_PARAMETERS:
-      return "An argument or a handle is not valid.";
-    case AMGX_RC_NOT_SUPPORTED_BLOCKSIZE:
-      return "The block size is not supported.";
-    case AMGX_RC_CUDA_FAILURE:
-      return "A CUDA call failed.";
-    case AMGX_RC_NO_MEMORY:
-      return "Out of memory.";
-    case AMGX_RC_IO_ERROR:
-      return "A file could not be read or written.";
-    case AMGX_RC_BAD_MODE:
-      return "The mode is not supported.";
-    case AMGX_RC_BAD_CONFIGURATION:
-      return "The configuration is not valid.";
-    case AMGX_RC_NOT_IMPLEMENTED:
-      return "The function is not implemented.";
-    default:
-      return "An error of another kind; see the printed message.";
-  }
+  static const std::map<AMGX_RC, const char*> meanings{
+      {AMGX_RC_OK, "No error."},
+      {AMGX_RC_BAD_PARAMETERS, "Incorrect parameters for amgx call."},
+      {AMGX_RC_NOT_SUPPORTED_TARGET, "Unsupported device/host algorithm."},
+      {AMGX_RC_NOT_SUPPORTED_BLOCKSIZE, "Unsupported block size for the algorithm."},
+      {AMGX_RC_CUDA_FAILURE, "CUDA kernel launch error."},
+      {AMGX_RC_THRUST_FAILURE, "Thrust failure."},
+      {AMGX_RC_NO_MEMORY, "Insufficient memory."},
+      {AMGX_RC_IO_ERROR, "I/O error."},
+      {AMGX_RC_BAD_MODE, "Incorrect C API mode."},
+      {AMGX_RC_CORE, "Error initializing amgx core."},
+      {AMGX_RC_PLUGIN, "Error initializing plugins."},
+      {AMGX_RC_BAD_CONFIGURATION, "Incorrect amgx configuration provided."},
+      {AMGX_RC_NOT_IMPLEMENTED, "Configuration feature is not implemented."},
+      {AMGX_RC_LICENSE_NOT_FOUND, "Valid license is not found."},
+      {AMGX_RC_INTERNAL, "Internal error."}};
+  const auto found = meanings.find(code);
+  return found != meanings.end() ? found->second : "Unknown error.";
 }
 
 }  // namespace

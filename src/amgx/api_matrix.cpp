@@ -60,7 +60,7 @@ AMGX_RC AMGX_matrix_upload_all(AMGX_matrix_handle matrix, int rows, int entries,
     const auto A = find<Matrix>(matrix);
     const Communicator& ranks = A->resources().ranks(A->maps.has_value());
     A->upload({rows, entries, block_height, block_width, offsets, columns,
-               A->coefficients(values, diagonal)},
+               A->coefficients(values, diagonal), !A->maps},
               A->maps ? mapped(ranks, rows, *A->maps) : consecutive(ranks, rows));
   });
 }
@@ -165,6 +165,14 @@ AMGX_RC AMGX_matrix_get_size(AMGX_matrix_handle matrix, int* rows, int* block_he
 AMGX_RC AMGX_matrix_get_nnz(AMGX_matrix_handle matrix, int* entries) {
   return guard(__func__, [&] {
     *given(entries, "entries") = find<Matrix>(matrix)->stored_or_empty().given_entries;
+  });
+}
+
+AMGX_RC AMGX_matrix_download_all(AMGX_matrix_handle matrix, int* offsets, int* columns,
+                                 void* values, void** diagonal) {
+  return guard(__func__, [&] {
+    void* const apart = find<Matrix>(matrix)->download(offsets, columns, values);
+    if (apart != nullptr || diagonal != nullptr) *given(diagonal, "the diagonal's pointer") = apart;
   });
 }
 

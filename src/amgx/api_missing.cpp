@@ -22,8 +22,6 @@ PLINTHOS_MISSING(AMGX_matrix_attach_geometry, "its aggregation needs none", AMGX
 PLINTHOS_MISSING(AMGX_matrix_comm_from_maps, "use AMGX_matrix_comm_from_maps_one_ring",
                  AMGX_matrix_handle, int, int, int, const int*, const int*, const int*, const int*,
                  const int*)
-PLINTHOS_MISSING(AMGX_matrix_download_all, "AMGX_write_system saves a matrix", AMGX_matrix_handle,
-                 int*, int*, void*, void**)
 PLINTHOS_MISSING(AMGX_matrix_set_boundary_separation, "it finds the boundary rows itself",
                  AMGX_matrix_handle, int)
 PLINTHOS_MISSING(AMGX_vector_set_random, "use AMGX_vector_upload", AMGX_vector_handle, int)

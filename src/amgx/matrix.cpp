@@ -66,6 +66,7 @@ void Matrix::multiply(double alpha, const Vector& x, double beta, Vector& y) {
 
 HostMatrix Matrix::on_host() const {
   const MatrixInput input = stored()->input();
+  if (stored_->is_rectangular) throw InputError("the matrix has more columns than rows");
   const RowLayout& layout = stored_->layout;
   HostMatrix matrix;
   matrix.first_row = layout.first_row;

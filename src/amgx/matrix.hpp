@@ -23,6 +23,7 @@ struct Upload {
   const int* offsets = nullptr;
   IntegerArray columns;
   Coefficients coefficients;
+  bool has_any_width = false;  ///< nothing says how many columns there are
 };
 
 /// One upload, in the back end's memory. A separate diagonal block has become the last of its row.
@@ -31,6 +32,8 @@ struct StoredMatrix {
   int given_entries = 0;
   int block_size = 1;
   bool has_separate_diagonal = false;
+  /// It has more columns than rows. As in AMGX it can be held, but nothing can be done with it.
+  bool is_rectangular = false;
   RowLayout layout;
   Buffer<Index> offsets;
   Buffer<Index> narrow_columns;
@@ -63,6 +66,8 @@ class Matrix : public Resident {
   void multiply(double alpha, const Vector& x, double beta, Vector& y);
   /// This rank's rows, with the engine's global columns.
   HostMatrix on_host() const;
+  /// As AMGX_matrix_download_all, which gets the diagonal that this returns.
+  void* download(int* offsets, int* columns, void* values);
   /// The session that checked the upload, if no solver has taken it yet, and else a new one.
   std::unique_ptr<Session> take_session();
   /// The matrix's own, up to date.
@@ -77,6 +82,7 @@ class Matrix : public Resident {
   std::optional<HaloMaps> maps;
 
  private:
+  bool has_rectangular_pattern() const;
   void store_pattern(const Upload& upload, StoredMatrix& stored) const;
   void store_pattern_with_diagonal(const Upload& upload, StoredMatrix& stored) const;
   void store_values(const Coefficients& coefficients, StoredMatrix& stored) const;
@@ -84,6 +90,7 @@ class Matrix : public Resident {
 
   std::shared_ptr<StoredMatrix> stored_;
   std::unique_ptr<Session> session_;
+  HostArray<double> downloaded_diagonal_;  ///< or as many floats, in the same room
 };
 
 /// Turns row-major square blocks into column-major ones, and back.

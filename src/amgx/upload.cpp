@@ -52,9 +52,20 @@ void Matrix::upload(const Upload& upload, RowLayout layout) {
     session();  // checks the pattern
   } catch (...) {
     session_.reset();
+    stored->is_rectangular = upload.has_any_width && has_rectangular_pattern();
+    if (stored->is_rectangular) return;
     stored_.reset();
     throw;
   }
+}
+
+bool Matrix::has_rectangular_pattern() const {
+  const HostArray<Index> offsets = to_host(stored_->offsets.data(), stored_->offsets.size());
+  if (offsets[0] != 0 || offsets.back() == 0 || !std::is_sorted(offsets.begin(), offsets.end()))
+    return false;
+  const HostArray<GlobalIndex> columns = columns_to_host(stored_->input().columns, offsets.back());
+  const auto [least, most] = std::minmax_element(columns.begin(), columns.end());
+  return *least >= 0 && *most >= stored_->rows;
 }
 
 void Matrix::upload(const HostMatrix& matrix, RowLayout layout) {
@@ -84,7 +95,8 @@ void Matrix::replace(int rows, int entries, const Coefficients& coefficients) {
 
 void Matrix::store_pattern(const Upload& upload, StoredMatrix& stored) const {
   const Index end = upload.rows > 0 ? to_host(upload.offsets + upload.rows, 1)[0] : 0;
-  if (end != upload.entries) {
+  // pyamgx gives a matrix without entries a count of one.
+  if (end != upload.entries && end != 0) {
     throw InputError(text("the row offsets end at ", end, ", but the matrix has ", upload.entries,
                           " entries; they must count blocks from 0"));
   }

@@ -155,5 +155,51 @@ TEST_F(Life, ADumpReplaysTheSolve) {
   }
 }
 
+using Downloads = Program;
+
+TEST_F(Downloads, GiveBackWhatWasUploaded) {
+  const std::vector<int> offsets{0, 1, 2};
+  const std::vector<int> columns{1, 0};
+  const std::vector<float> values{1, 2, 3, 4, 5, 6, 7, 8};
+  const std::vector<float> diagonal{20, 1, 2, 30, 40, 3, 4, 50};
+  for (const float* apart : {diagonal.data(), static_cast<const float*>(nullptr)}) {
+    start("block_format=COL_MAJOR", AMGX_mode_hDFI);
+    EXPECT_OK(AMGX_matrix_upload_all(A, 2, 2, 2, 2, offsets.data(), columns.data(), values.data(),
+                                     apart));
+    std::vector<int> read_offsets(3);
+    std::vector<int> read_columns(2);
+    std::vector<float> read_values(8);
+    void* read_diagonal = &read_values;
+    EXPECT_OK(AMGX_matrix_download_all(A, read_offsets.data(), read_columns.data(),
+                                       read_values.data(), &read_diagonal));
+    EXPECT_TRUE(read_offsets == offsets && read_columns == columns && read_values == values);
+    ASSERT_EQ(read_diagonal == nullptr, apart == nullptr);
+    EXPECT_TRUE(apart == nullptr ||
+                std::equal(apart, apart + 8, static_cast<float*>(read_diagonal)));
+  }
+}
+
+TEST_F(Downloads, WorkOnARectangleThatASolverRefuses) {
+  start("");
+  std::vector<int> offsets{0, 1, 3};
+  std::vector<int> columns{1, 0, 2};
+  Values values{1, 2, 3};
+  EXPECT_OK(AMGX_matrix_upload_all(A, 2, 3, 1, 1, offsets.data(), columns.data(), values.data(),
+                                   nullptr));
+  columns.assign(3, 0);
+  EXPECT_OK(AMGX_matrix_download_all(A, offsets.data(), columns.data(), values.data(), nullptr));
+  EXPECT_EQ(columns, (std::vector{1, 0, 2}));
+  int flag = 0;
+  expect_error(AMGX_matrix_check_symmetry(A, &flag, &flag), AMGX_RC_BAD_PARAMETERS, "more columns");
+  expect_error(AMGX_solver_setup(solver, A), AMGX_RC_BAD_PARAMETERS, "has column 2");
+
+  offsets.assign(3, 0);
+  EXPECT_OK(AMGX_matrix_upload_all(A, 2, 1, 1, 1, offsets.data(), columns.data(), values.data(),
+                                   nullptr));
+  std::string meaning(64, '\0');
+  AMGX_get_error_string(AMGX_RC_BAD_PARAMETERS, meaning.data(), 64);
+  EXPECT_STREQ(meaning.c_str(), "Incorrect parameters for amgx call.");
+}
+
 }  // namespace
 }  // namespace plinthos::test

@@ -130,6 +130,10 @@ AMGX_API AMGX_RC AMGX_matrix_replace_coefficients(AMGX_matrix_handle matrix, int
 AMGX_API AMGX_RC AMGX_matrix_get_size(AMGX_matrix_handle matrix, int* rows, int* block_height,
                                       int* block_width);
 AMGX_API AMGX_RC AMGX_matrix_get_nnz(AMGX_matrix_handle matrix, int* entries);
+/* This rank's rows as they were uploaded, with 32-bit columns. A separate diagonal comes in host
+ * memory that the matrix keeps until its next download; without one, *diagonal is NULL. */
+AMGX_API AMGX_RC AMGX_matrix_download_all(AMGX_matrix_handle matrix, int* offsets, int* columns,
+                                          void* values, void** diagonal);
 AMGX_API AMGX_RC AMGX_matrix_vector_multiply(AMGX_matrix_handle matrix, AMGX_vector_handle x,
                                              AMGX_vector_handle product);
 AMGX_API AMGX_RC AMGX_matrix_check_symmetry(AMGX_matrix_handle matrix, int* has_symmetric_pattern,
@@ -279,7 +283,6 @@ AMGX_API AMGX_RC AMGX_matrix_attach_coloring(AMGX_matrix_handle, int*, int, int)
 AMGX_API AMGX_RC AMGX_matrix_attach_geometry(AMGX_matrix_handle, double*, double*, double*, int);
 AMGX_API AMGX_RC AMGX_matrix_comm_from_maps(AMGX_matrix_handle, int, int, int, const int*,
                                             const int*, const int*, const int*, const int*);
-AMGX_API AMGX_RC AMGX_matrix_download_all(AMGX_matrix_handle, int*, int*, void*, void**);
 AMGX_API AMGX_RC AMGX_matrix_set_boundary_separation(AMGX_matrix_handle, int);
 AMGX_API AMGX_RC AMGX_vector_set_random(AMGX_vector_handle, int);
 
