@@ -18,7 +18,25 @@ if(Plinthos_ENABLE_TOOLS)
   # In a folder of their own, where they cannot shadow those of an installed AMGX.
   install(DIRECTORY src/amgx/include/ DESTINATION ${headers}/amgx)
   install(TARGETS plinthos_amgx EXPORT Plinthos INCLUDES DESTINATION ${headers}/amgx)
-  set_target_properties(plinthos_amgx PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  # The second path is for a program that loads it by a link in the folder below.
+  set_target_properties(plinthos_amgx PROPERTIES INSTALL_RPATH "$ORIGIN;$ORIGIN/../../.."
+                        INSTALL_RPATH_USE_LINK_PATH ON)
+
+  # A folder for AMGX_DIR, in the shapes that AMGX's clients look for: PETSc links -lamgx, most
+  # others link -lamgxsh, and pyamgx looks for that in build/.
+  set(links ${PROJECT_BINARY_DIR}/amgx-links)
+  file(MAKE_DIRECTORY ${links}/lib)
+  foreach(name amgxsh amgx plinthos_amgx)
+    file(CREATE_LINK ../../../libplinthos_amgx.so ${links}/lib/lib${name}.so SYMBOLIC)
+  endforeach()
+  file(CREATE_LINK lib ${links}/build SYMBOLIC)
+  install(DIRECTORY ${links}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/plinthos/amgx)
+  install(DIRECTORY src/amgx/include DESTINATION ${CMAKE_INSTALL_LIBDIR}/plinthos/amgx)
+endif()
+
+if(TARGET plinthos_petsc)
+  set_target_properties(plinthos_petsc PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS plinthos_petsc)
 endif()
 
 if(TARGET plinthos-solve)

@@ -72,13 +72,16 @@ Criterion::Criterion(const KrylovOptions& options, const References& references)
           relative_scales(settled, least(references.guess, norms_of(references.start, settled)));
       return;
     case ResidualScale::automatic:
+    case ResidualScale::prepared_rhs:
       break;
   }
   scales_[whole] = rhs_;
   for (int measure = settled; measure < measures; ++measure) {
     if (measure > settled && references.start[measure].empty()) continue;
+    const Norms& lifted = norms_of(lifted_, measure);
+    const bool heeds_start = rule_ == ResidualScale::automatic;
     scales_[measure] = relative_scales(
-        measure, least(norms_of(references.start, measure), norms_of(lifted_, measure)));
+        measure, heeds_start ? least(norms_of(references.start, measure), lifted) : lifted);
   }
   for (double& scale : scales_[equilibrated]) scale *= equilibrated_slack;
 }

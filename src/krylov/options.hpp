@@ -10,8 +10,8 @@ namespace plinthos {
 enum class KrylovMethod { automatic, cg, gmres, bicgstab, stationary };
 
 /// What the tolerance is relative to. `automatic` is b and the initial residual, both as given and
-/// as prepared: see criterion.hpp.
-enum class ResidualScale { automatic, rhs, initial_residual, largest_residual, none };
+/// as prepared: see criterion.hpp. `prepared_rhs` is that without the initial residual.
+enum class ResidualScale { automatic, rhs, initial_residual, largest_residual, none, prepared_rhs };
 
 /// `scaled_l1` is OpenFOAM's: within a solve, the L1 norm over ‖Ax₀ − Ax̄‖₁ + ‖b − Ax̄‖₁, where x̄ is
 /// the constant vector with the mean of x₀.

@@ -89,7 +89,8 @@ void finish(const SolveCall& call, const LinearSystem& system, Column& column) {
 void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
                  const std::vector<Array<double>>& guesses) {
   const LinearSystem plain = make_system(call);
-  const bool probes = call.request.matrix && call.options.scale == ResidualScale::automatic;
+  const bool probes = call.request.matrix && (call.options.scale == ResidualScale::automatic ||
+                                              call.options.scale == ResidualScale::prepared_rhs);
   const std::optional<Array<double>> factors = probes ? probe_equilibration(plain) : std::nullopt;
   // Scaled rows would spoil the symmetry that CG needs, so there they only enter the stopping rule.
   const bool scales_rows =

@@ -1,0 +1,6 @@
+find_package(MPI REQUIRED COMPONENTS C)
+add_executable(example_petsc_poisson poisson.c)
+target_link_libraries(example_petsc_poisson PRIVATE PkgConfig::PETSC MPI::MPI_C)
+set(plug_in -dll_append $<TARGET_FILE:plinthos_petsc>)
+plinthos_add_run(example.petsc_ksp.1 1 example_petsc_poisson ${plug_in} -ksp_type plinthos)
+plinthos_add_run(example.petsc_pc.2 2 example_petsc_poisson ${plug_in} -ksp_type cg -pc_type plinthos)
