@@ -7,8 +7,8 @@ target_sources(plinthos PRIVATE
   belos_registry.cpp  # before instantiations.cpp, for the reason that it gives
   array_input.cpp assembler.cpp box_grid.cpp configuration.cpp details.cpp instantiations.cpp
   kokkos_lifetime.cpp list_file.cpp local_blocks.cpp muelu_names.cpp muelu_options.cpp parameters.cpp
-  refmaxwell_list.cpp solve_record.cpp solver_list.cpp stencil_matrix.cpp valid_list.cpp
-  xpetra_objects.cpp)
+  refmaxwell_list.cpp solve_record.cpp solver_list.cpp stencil_matrix.cpp utf8_yaml.cpp
+  valid_list.cpp xpetra_objects.cpp)
 if(Xpetra_FOUND)
   set_source_files_properties(xpetra_objects.cpp PROPERTIES COMPILE_DEFINITIONS PLINTHOS_HAS_XPETRA)
 endif()

@@ -2,7 +2,6 @@
 
 #include <Teuchos_StringInputSource.hpp>
 #include <Teuchos_XMLParameterListReader.hpp>
-#include <Teuchos_YamlParameterListCoreHelpers.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -13,6 +12,8 @@
 #include "io/config_text.hpp"
 #include "io/number.hpp"
 #include "io/words.hpp"
+#include "solver/option_row.hpp"
+#include "trilinos/utf8_yaml.hpp"
 
 namespace plinthos {
 namespace {
@@ -56,7 +57,7 @@ Teuchos::ParameterList from_xml(const std::string& content) {
 Teuchos::ParameterList from_yaml(const std::string& content) {
   check_nesting(content, ':', "colons");
   check_nesting(content, '[', "brackets");
-  return *Teuchos::getParametersFromYamlString(content + '\n');  // it needs the last line ended
+  return read_utf8_yaml(content);
 }
 
 /// Teuchos's message on one line, without the place in its own source.
@@ -72,7 +73,7 @@ std::string cause_of(const std::exception& error) {
 
 Teuchos::ParameterList read_list_file(const std::string& path) {
   const std::string bytes = io::read_config_file(path);
-  const std::string ending = std::filesystem::path(path).extension().string();
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
   const bool is_yaml = ending == ".yaml" || ending == ".yml";
   try {
     const std::string content(io::checked_config_text(bytes));

@@ -26,6 +26,9 @@ TEST_F(ParameterFiles, MeanTheSameHoweverTheyAreSaved) {
   for (const std::string& file :
        {save("a.xml", mark + "<?xml version='1.0'?>\r\n" + xml("'1.5e-6'", "'2000'")),
         save("b.xml", xml("' 1.5D-6 '", "'2e3'")),
+        save("d.YML",
+             "# \u03B5 \u2264 10\u207B\u2076\nA:\n  Timer Label: Gr\u00F6\u00DFe Qz\n"
+             "  Convergence Tolerance: 1.5e-6  # caf\u00E9\n  Maximum Iterations: 2000\n"),
         save("c.yaml",
              mark + "A:\r\n  Convergence Tolerance: 1.5e-6\r\n  Maximum Iterations: 2000")}) {
     const Options options = driver::read_parameter_file(file);
@@ -50,6 +53,8 @@ TEST_F(ParameterFiles, AreRefusedWithTheCause) {
         refuses([&] { driver::read_parameter_file(save("a.xml", cause.first)); }, cause.second))
         << cause.second;
   }
+  const std::string accented = save("a.yaml", "A:\n  Tol\u00E9rance Qzab: 1\n");
+  EXPECT_TRUE(refuses([&] { driver::read_parameter_file(accented); }, "Tol\u00E9rance Qzab"));
   for (const char* level : {"{a: ", "["}) {
     const std::string file = save("a.yaml", "A:\n  a: " + repeated(level, 100000));
     EXPECT_TRUE(refuses([&] { driver::read_parameter_file(file); }, "the limit of 1000"));
