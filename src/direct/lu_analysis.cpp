@@ -132,6 +132,7 @@ FillGraph fill_graph(const LuAnalysis& analysis) {
   std::vector<int> centre = place;  // of each row's star, or n for a dense row
   if (!analysis.expects_diagonal_pivots) {
     std::vector<int> lengths(n);
+    std::fill(centre.begin(), centre.end(), n);
     for_each_entry(A, [&](int i, int j, int) {
       centre[i] = std::min(centre[i], place[j]);
       ++lengths[i];

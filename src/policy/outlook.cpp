@@ -9,8 +9,10 @@ namespace {
 
 constexpr double never = std::numeric_limits<double>::infinity();
 
-/// An untried method is expected to need this many iterations if it suits.
-constexpr double usual_iterations = 60;
+/// An untried method is expected to need this many iterations if it suits: it was not the first
+/// choice. The first choice needs fewer, in a wider precision or with another Krylov method.
+constexpr double usual_iterations = 150;
+constexpr double mended_iterations = 60;
 /// One in two suits, and as few regain their rate after a restart.
 constexpr double tries_per_success = 2;
 
@@ -74,7 +76,10 @@ std::optional<Outlook::Choice> Outlook::best_iteration(double digits_left, int i
   const std::optional<Choice> earlier = best_return(digits_left, speed_up * iterations_left);
   const std::optional<std::size_t> next = chain_.find(furthest() + 1, evidence);
   if (!next) return earlier;
-  const double seconds = expected_seconds(costs_, chain_.at(*next), usual_iterations);
+  const Attempt& attempt = chain_.at(*next);
+  const bool is_mended = attempt.when == Condition::narrow_failure || attempt.keeps_preconditioner;
+  const double seconds =
+      expected_seconds(costs_, attempt, is_mended ? mended_iterations : usual_iterations);
   return earlier && earlier->seconds < seconds ? earlier : Choice{*next, seconds};
 }
 

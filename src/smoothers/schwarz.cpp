@@ -152,15 +152,33 @@ constexpr double operations_per_rank = 2e9;
 constexpr double smallest_patch = 48;
 constexpr double largest_patch = 500;
 
+/// That holds while a patch is mostly its own nodes. Where rows are long it is mostly overlap, and
+/// may cost up to this many times as much before the patches are made smaller.
+constexpr double most_overlap_cost = 8;
+
+PatchSet affordable_patches(const Exec& exec, const Matrix& A) {
+  const double unknowns = static_cast<double>(A.global_unknowns() + 1) / A.comm().size();
+  const double limit =
+      std::clamp(std::sqrt(operations_per_rank / unknowns), smallest_patch, largest_patch);
+  for (Index most = larger(static_cast<Index>(limit / A.height), 1);; most = most * 2 / 3) {
+    PatchSet patches = grow_patches(exec, A, most);
+    const auto operations = reduce_over_ranks<Sum, 1>(
+        exec, A.comm(), "patch operations", patches.nodes.rows,
+        [p = patches.nodes.view(), height = A.height] PLINTHOS_DEVICE(Size k) {
+          const double size = p.length(static_cast<Index>(k)) * height;
+          return Values<1>{{size * size * size}};
+        });
+    if (most == 1 ||
+        operations.at[0] / A.comm().size() <= most_overlap_cost * square(limit) * unknowns)
+      return patches;
+  }
+}
+
 class Schwarz : public Preconditioner {
  public:
   Schwarz(const Exec& exec, const Matrix& A) : exec_(exec) {
     const Phase phase(exec, "schwarz");
-    const double unknowns = static_cast<double>(A.global_unknowns() + 1) / A.comm().size();
-    const double limit =
-        std::clamp(std::sqrt(operations_per_rank / unknowns), smallest_patch, largest_patch);
-    const Index most_nodes = larger(static_cast<Index>(limit / A.height), 1);
-    inverse_ = patch_inverses(exec, A, grow_patches(exec, A, most_nodes));
+    inverse_ = patch_inverses(exec, A, affordable_patches(exec, A));
     packed_ = pack_plainly(exec, inverse_);
     traits_.name = "Schwarz";
     traits_.levels = {summarize(A)};
