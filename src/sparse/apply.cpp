@@ -60,6 +60,10 @@ void apply_part(const Exec& exec, const PackedMatrix& A, const PackedPart& part,
       with_shape(
           [&](auto height, auto width) {
             if (columns == 1) return run<S, V, 1>(exec, part, height, width, x, y, update);
+#ifndef PLINTHOS_FOR_CUDA
+            if (columns == batch_columns)
+              return run<S, WholeBatch<V>, 1>(exec, part, height, width, x, y, update);
+#endif
             run<S, Few<V, 4>, 0>(exec, part, height, width, x, y, update, {columns / 4});
           },
           BlockShapes{}, A.height, A.width);

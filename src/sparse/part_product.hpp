@@ -35,6 +35,25 @@ struct alignas(N == 4 ? 16 : sizeof(V)) Few {
   }
 };
 
+#ifndef PLINTHOS_FOR_CUDA
+/// A whole batch in the host's SIMD registers, which compilers do not use for the loops above.
+template <class V>
+struct WholeBatch {
+  static constexpr int parts = batch_columns * sizeof(V) / 16;
+  using Part [[gnu::vector_size(16)]] = V;
+  Part at[parts];
+
+  WholeBatch& operator+=(const WholeBatch& other) {
+    for (int c = 0; c < parts; ++c) at[c] += other.at[c];
+    return *this;
+  }
+  friend WholeBatch operator*(V factor, WholeBatch x) {
+    for (Part& part : x.at) part *= factor;
+    return x;
+  }
+};
+#endif
+
 template <class V>
 PLINTHOS_INLINE V sum_of(const Group& group, V mine) {
   return group.sum(mine);

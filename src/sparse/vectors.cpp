@@ -12,8 +12,10 @@ constexpr double tiny = 0x1p-450;
 constexpr double huge = 0x1p450;
 constexpr double shift = 0x1p600;
 
-/// The column that item k of a batch belongs to. A run-time index would move them out of registers.
+/// The column that item k of a batch belongs to. On a GPU, a run-time index would move them out of
+/// registers.
 PLINTHOS_INLINE double* column_of(const Batch& batch, Size k) {
+  if (!is_gpu) return batch.columns[k % batch_columns];
   double* found = nullptr;
   PLINTHOS_UNROLL
   for (int c = 0; c < batch_columns; ++c) found = c == k % batch_columns ? batch.columns[c] : found;
