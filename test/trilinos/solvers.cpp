@@ -105,7 +105,9 @@ TEST(Manager, TakesPartsOfLongerVectorsAndXAsB) {
   const auto A = crs_matrix(laplacian(20, 20));
   for (const int columns : {1, 5}) {
     const auto longer = node_map(900, Spread::contiguous);
-    const auto both = wavy(longer, columns);
+    // Tpetra 13.2 takes an offset view to reach past its last column, and on a GPU cannot copy it
+    // to memory that happens to lie there. A spare column keeps that memory ours.
+    const auto both = wavy(longer, columns + 1)->subViewNonConst(Teuchos::Range1D(0, columns - 1));
     const auto X = both->offsetViewNonConst(A->getDomainMap(), 3);
     Manager solver(rcp(new Problem(A, X, both->offsetView(A->getRangeMap(), 450))), parameters());
     EXPECT_TRUE(solves(solver, *A));
