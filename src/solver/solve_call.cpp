@@ -109,9 +109,9 @@ void solve_batch(const SolveCall& call, const std::vector<Column*>& batch,
   if (call.matrix != nullptr && call.solver != nullptr && !call.request.progress) {
     solve_together(*call.solver, refinements, call.options);
   }
+  // Each ends with the norm of its residual, which is the checkpoint before x is written.
   for (Column* column : batch) finish(call, system, *column);
   call.exec.wait();
-  call.comm.checkpoint();
 }
 
 }  // namespace
