@@ -4,14 +4,26 @@
 #include "amgx/plan.hpp"
 #include "amgx/resources.hpp"
 #include "io/config_text.hpp"
+#include "io/words.hpp"
 
 using namespace plinthos;
 using namespace plinthos::amgx;
 
 namespace {
 
+/// In AMGX the end of a line parts the pairs of a file, but not those of a string.
+void check_separators(std::string content) {
+  if (content.find_first_of("{#") != std::string::npos) return;
+  std::replace(content.begin(), content.end(), ';', ',');
+  for (const std::string& item : plinthos::io::split(content, ',')) {
+    if (item.find('=', item.find('\n', item.find('='))) != std::string::npos)
+      throw InputError("the configuration: in a string, put a comma between two key=value pairs");
+  }
+}
+
 void add_text(Config& config, const char* content) {
   if (content == nullptr) throw InputError("the configuration's text is a null pointer");
+  check_separators(content);
   config.add(content, "the configuration");
 }
 
@@ -56,6 +68,7 @@ AMGX_RC AMGX_config_get_default_number_of_rings(AMGX_config_handle config, int* 
 }
 
 AMGX_RC AMGX_config_destroy(AMGX_config_handle config) {
+  if (config == nullptr) return AMGX_RC_OK;  // what a refused text leaves, and wrappers destroy
   return destroy<Configuration>(__func__, config);
 }
 

@@ -1,5 +1,7 @@
 #include "amgx/solver.hpp"
 
+#include <algorithm>
+
 #include "amgx/files.hpp"
 #include "amgx/statistics.hpp"
 #include "exec/stopwatch.hpp"
@@ -9,6 +11,7 @@ namespace {
 
 AMGX_SOLVE_STATUS status_of(const Plan& plan, const SolveReport& report) {
   if (report.status == Status::breakdown) return AMGX_SOLVE_DIVERGED;
+  if (plan.is_monitored && plan.options.krylov.max_iterations == 0) return AMGX_SOLVE_NOT_CONVERGED;
   // Unmonitored, AMGX calls a Krylov method's iterations a success, but not cycles or sweeps.
   const bool is_success = plan.is_monitored ? report.converged() : plan.role == Role::inside_solver;
   return is_success ? AMGX_SOLVE_SUCCESS : AMGX_SOLVE_NOT_CONVERGED;
@@ -106,6 +109,30 @@ void ConfiguredSolver::iterate(const Vector& b, Vector& x, bool guess_is_zero) {
   request.x = x.data();
   request.guess_is_zero = guess_is_zero;
   report_ = session_->solve(request, options);
+  if (report_.iterations == 0 && report_.converged() && options.max_iterations > 0)
+    count_as_amgx(b, x);
+}
+
+/// Rows with a lone diagonal entry are solved before the first iteration, and that may be all that
+/// there is to do. AMGX needs an iteration for it, and programs look there for the last residual.
+void ConfiguredSolver::count_as_amgx(const Vector& b, const Vector& x) {
+  const KrylovOptions& options = plan_.options.krylov;
+  if (!plan_.is_monitored) {
+    report_.iterations = 1;
+    return;
+  }
+  if (options.norm.type == NormType::scaled_l1) return;  // only a solve knows that norm's units
+  Vector r(resources_, mode_.is_on_device ? AMGX_mode_dDDI : AMGX_mode_hDDI);
+  matrix_->ranks().collectively([&] { r.assign(b.rows(), b.block_size(), b.data()); });
+  session_->multiply(-1, x.data(), 1, r.data(), false);
+  const Norms last = session_->measure(r.data(), r.size(), options.norm);
+  const Norms& first = report_.norms.front();
+  if (*std::max_element(last.begin(), last.end()) >=
+      *std::max_element(first.begin(), first.end()) / 2)
+    return;
+  report_.iterations = 1;
+  report_.norms.push_back(last);
+  report_.history.push_back(report_.residual);
 }
 
 void ConfiguredSolver::dump(const Vector& b, const Vector* guess) {

@@ -30,6 +30,7 @@ class ConfiguredSolver : public Resident {
   /// With what the program has changed since the setup.
   void catch_up();
   void iterate(const Vector& b, Vector& x, bool guess_is_zero);
+  void count_as_amgx(const Vector& b, const Vector& x);
   void dump(const Vector& b, const Vector* guess);
   /// Prints on the matrix's first rank.
   void say(const std::string& lines) const;

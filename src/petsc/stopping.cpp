@@ -79,6 +79,10 @@ void publish(KSP ksp, const SolveReport& report) {
     check(KSPLogResidualHistory(ksp, ksp->rnorm));
     call_monitors(ksp, k + 1 == report.norms.size());
   }
+  if (report.iterations == 0) {  // rows with a lone diagonal entry have been solved even so
+    const Owned<Vec> r = own(get<Vec>(KSPBuildResidual, ksp, nullptr, nullptr));
+    ksp->rnorm = get<PetscReal>(VecNorm, r.get(), NORM_2);
+  }
   ksp->reason = reason_of(ksp, report);
 }
 

@@ -155,6 +155,27 @@ TEST_F(Life, ADumpReplaysTheSolve) {
   }
 }
 
+using Wrappers = Program;
+
+TEST_F(Wrappers, SeeAnIterationOnTheIdentity) {
+  System identity;
+  identity.matrix = {0, 2, 1, {0, 1, 2}, {0, 1}, {1, 1}};
+  identity.rhs = {3, 4};
+  EXPECT_EQ(solve("monitor_residual=1, store_res_history=1", identity), identity.rhs);
+  ASSERT_EQ(iterations(), 1);
+  EXPECT_EQ(history(0), 5);
+  EXPECT_EQ(history(1), 0);
+  solve("monitor_residual=1, max_iters=0", identity);
+  EXPECT_EQ(status(), AMGX_SOLVE_NOT_CONVERGED);
+}
+
+TEST_F(Wrappers, MayDestroyAConfigurationThatWasRefused) {
+  expect_error(AMGX_config_create(&config, "max_levels=3\nmax_iters=3\n"),
+               AMGX_RC_BAD_CONFIGURATION, "put a comma");
+  EXPECT_OK(AMGX_config_destroy(config));
+  EXPECT_OK(AMGX_config_create(&config, "max_levels=3,\nmax_iters=3\n"));
+}
+
 using Downloads = Program;
 
 TEST_F(Downloads, GiveBackWhatWasUploaded) {

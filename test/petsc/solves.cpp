@@ -76,6 +76,15 @@ TEST_F(Solves, TellTheMonitorsEachResidual) {
   EXPECT_EQ(get<PetscReal>(KSPGetResidualNorm, ksp), seen.back());
 }
 
+TEST_F(Solves, OfADiagonalMatrixEndWithItsResidual) {
+  load("poisson7:4");
+  check(MatZeroEntries(A));
+  check(MatShift(A, 2));
+  start(as_ksp);
+  EXPECT_GT(solve(), 0);
+  EXPECT_LE(get<PetscReal>(KSPGetResidualNorm, ksp), 1e-14);
+}
+
 TEST_F(Solves, TakeTheTranspose) {
   for (const std::string& way : {as_ksp, as_pc + "-ksp_pc_side left -ksp_rtol 1e-11"}) {
     load("convection:9");
