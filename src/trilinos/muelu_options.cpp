@@ -114,14 +114,11 @@ void remove_lacking_smoother(ParameterList& amg, Names& removed) {
   if (is_lacking(amg, "", "smoother: type")) return remove_smoother(amg, removed);
   if (!amg.isSublist(smoother_params)) return;
   ParameterList& params = amg.sublist(smoother_params);
-  // Ifpack2 reads only the parameters of the smoother that is named.
-  const std::string type = word_at(amg, "smoother: type");
-  const char* others = type == "chebyshev"    ? "relaxation: "
-                       : type == "relaxation" ? "chebyshev: "
-                                              : nullptr;
-  for (const std::string& name : others != nullptr ? names_in(params) : Names()) {
+  // Ifpack2's Chebyshev does not read these, which here would replace its degree or itself.
+  const bool is_chebyshev = word_at(amg, "smoother: type") == "chebyshev";
+  for (const std::string& name : is_chebyshev ? names_in(params) : Names()) {
     const bool is_set = !is_automatic(word_at(params, name));
-    if (is_set && name.rfind(others, 0) == 0) remove(params, name, removed);
+    if (is_set && name.rfind("relaxation: ", 0) == 0) remove(params, name, removed);
   }
   if (!is_lacking(params, smoother_params, "relaxation: type")) return;
   remove(params, "relaxation: type", removed);

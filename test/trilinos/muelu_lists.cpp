@@ -6,6 +6,7 @@
 #include <random>
 
 #include "driver/parameter_file.hpp"
+#include "driver/parameter_xml.hpp"
 #include "solver/option_comparison.hpp"
 #include "support/models.hpp"
 #include "support/support.hpp"
@@ -177,6 +178,23 @@ TEST(MueLuLists, AnXmlParameterFileOverridesTheList) {
   std::filesystem::remove(path);
   EXPECT_TRUE(refuses([&] { configured(list); }, path + ": No such file"));
   EXPECT_EQ(multigrid_of(list.set("xml parameter file", "")).max_levels, 7);
+}
+
+TEST(MueLuLists, APrintedListIsNotTakenForMueLus) {
+  for (const SmootherType type : {SmootherType::chebyshev, SmootherType::jacobi,
+                                  SmootherType::gauss_seidel, SmootherType::dilu}) {
+    Options options;
+    MultigridOptions& amg = options.preconditioner.multigrid;
+    amg.smoother.type = type;
+    amg.smoother.sweeps = 5;
+    amg.cycle = CycleType::w;
+    amg.coarse_size = 700;
+    amg.coarsening.strength_threshold = 0.1;
+    const auto list = Teuchos::getParametersFromXmlString(driver::parameter_xml(options));
+    EXPECT_EQ(unapplied(*list), "");
+    EXPECT_TRUE(
+        have_same_method(configured(*list).settings.preconditioner, options.preconditioner));
+  }
 }
 
 TEST(MueLuLists, AMistakeIsStillRefused) {
