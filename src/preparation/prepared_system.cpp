@@ -119,6 +119,12 @@ void PreparedSystem::prepare(const NearNullspaceInput& near_nullspace) {
     sorted_ = regroup(exec_, sorted_, 1);
     examined = examine(exec_, sorted_);
   }
+  // Any other stored zeros cost little, show the nodes, and may have values in the next matrix.
+  if (examined.facts.has_stray_zeros && !problem_.de_rham) {
+    sorted_ = ungroup(exec_, sorted_, true);
+    examined = examine(exec_, sorted_);
+    has_dropped_zeros_ = true;
+  }
   const bool takes_modes = !problem_.given_transfers && !problem_.de_rham;
   Points points;
   if (has_modes_ && takes_modes) {

@@ -26,6 +26,9 @@ class PreparedSystem {
 
   const SystemFacts& facts() const { return facts_; }
 
+  /// If so, the problem's pattern depends on the values.
+  bool has_dropped_zeros() const { return has_dropped_zeros_; }
+
   /// Adds to the facts. `last` may be the system of other values on the same pattern.
   void enquire(const Enquiry& enquiry, const PreparedSystem* last = nullptr);
 
@@ -80,6 +83,7 @@ class PreparedSystem {
   std::optional<Array<double>> equilibration_;
   bool has_modes_ = false;  ///< these two as the caller gave them
   bool has_coordinates_ = false;
+  bool has_dropped_zeros_ = false;
   bool has_sought_constraints_ = false;
   std::optional<Problem> saddle_point_;
   std::shared_ptr<SplitLayout> split_layout_;

@@ -115,6 +115,7 @@ Preconditioner& Solver::preconditioner() {
 bool Solver::can_update(const PreparedSystem& system, const PreconditionerOptions& options,
                         Role role) const {
   return is_built_ && role == role_ && have_same_method(options, options_) &&
+         !system.has_dropped_zeros() && !system_->has_dropped_zeros() &&
          system.facts().given_levels == 0 && get_same_plan(system.facts(), system_->facts());
 }
 

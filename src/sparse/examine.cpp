@@ -80,15 +80,41 @@ enum Total {
   undominated,
   dense,
   hubs,
+  stray_zeros,
   totals
 };
+
+/// One row in this many is looked at for stray zeros, unless it is longer than a mesh's.
+constexpr int stray_spacing = 64;
+constexpr Index longest_stray_row = 16;
+/// A stored zero strays if it is this many times as far from the diagonal as any nonzero of its
+/// row. An element's zeros do not. They are worth a copy of the matrix from this share on.
+constexpr GlobalIndex stray_distance = 4;
+constexpr double least_stray_share = 0.1;
+
+/// The stray zeros of a row of scalars, less that share of its entries.
+PLINTHOS_INLINE double excess_of_stray_zeros(const CsrView& a, const Numbering& global, Index i) {
+  const auto distance = [&](Index k) {
+    const GlobalIndex step = global(a.columns[k]) - global(i);
+    return larger(step, -step);
+  };
+  if (a.length(i) > longest_stray_row) return -least_stray_share * a.length(i);
+  GlobalIndex reach = 0;
+  for (Index k = a.begin(i); k < a.end(i); ++k)
+    reach = larger(reach, a.values[k] != 0 ? distance(k) : 0);
+  if (reach == 0) return 0;  // a fixed row keeps its mesh's pattern
+  double excess = -least_stray_share * a.length(i);
+  for (Index k = a.begin(i); k < a.end(i); ++k)
+    excess += distance(k) > stray_distance * reach ? 1 : 0;
+  return excess;
+}
 
 /// It also takes the signs off the diagonal.
 Values<totals> add_up(const Exec& exec, const Matrix& A, RowSums sums) {
   return reduce_over_ranks<Sum, totals>(
       exec, A.comm(), "add up rows", A.scalar_rows(),
-      [=, nodes = A.rows, a = A.view(), dense_length = dense_row_length(A),
-       hub = hub_length(A)] PLINTHOS_DEVICE(Size row) {
+      [=, nodes = A.rows, global = A.halo->numbering(), a = A.view(),
+       dense_length = dense_row_length(A), hub = hub_length(A)] PLINTHOS_DEVICE(Size row) {
         const double own = sums.diagonal[row];
         const double others = sums.off_diagonal[row];
         const double size = fabs(own) + others;
@@ -112,6 +138,8 @@ Values<totals> add_up(const Exec& exec, const Matrix& A, RowSums sums) {
         const Index length = row < nodes ? a.length(static_cast<Index>(row)) : 0;
         mine.at[dense] = length > dense_length ? 1 : 0;
         mine.at[hubs] = length > hub ? 1 : 0;
+        if (a.height == 1 && row % stray_spacing == 0)
+          mine.at[stray_zeros] = excess_of_stray_zeros(a, global, static_cast<Index>(row));
         return mine;
       });
 }
@@ -162,6 +190,7 @@ Examined examine(const Exec& exec, const Matrix& A) {
   facts.undominated_rows = count(undominated);
   facts.dense_rows = count(dense);
   facts.has_hubs = count(hubs) > 0;
+  facts.has_stray_zeros = total.at[stray_zeros] > 0;
   return found;
 }
 

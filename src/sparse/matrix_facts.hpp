@@ -35,6 +35,7 @@ struct MatrixFacts {
   GlobalIndex undominated_rows = 0;  ///< where that exceeds dominated_row_share
   GlobalIndex dense_rows = 0;        ///< of blocks; see dense_row_length
   bool has_hubs = false;             ///< see hub_length
+  bool has_stray_zeros = false;      ///< many stored ones, far from their rows' nonzeros
 
   // Unless it is symmetric, preparation/asymmetry.hpp adds:
   double asymmetry = 0;

@@ -43,9 +43,8 @@ TEST(Proportion, AGraphWithoutGeometryDoesNotFillIn) {
   EXPECT_LT(outcome.setup.operator_complexity, 4) << outcome.setup;
 }
 
-TEST(Proportion, StoredZerosAreDroppedAndMayGetValuesLater) {
+void expect_zeros_dropped(Model model) {
   std::mt19937 random(5);
-  Model model = laplacian({100, 100});
   const int plain = solve(model.share()).report.iterations;
   const auto first_zero = static_cast<std::ptrdiff_t>(model.entries.size());
   for (int k = 0; k < 15000; ++k)
@@ -63,6 +62,15 @@ TEST(Proportion, StoredZerosAreDroppedAndMayGetValuesLater) {
   engine->set_values(linked.matrix.values.data());
   engine->setup({}, {}, Role::inside_solver);
   EXPECT_TRUE(is_solved(solve_again(*engine, linked), 30));
+}
+
+TEST(Proportion, StoredZerosAreDroppedAndMayGetValuesLater) {
+  Model model = laplacian({100, 100});
+  expect_zeros_dropped(model);
+  // In a scattered numbering only the coarse matrix shows that they are no element's.
+  for (Model::Entry& e : model.entries)
+    e = {e.row * 3571 % 10000, e.column * 3571 % 10000, e.value};
+  expect_zeros_dropped(model);
 }
 
 TEST(Proportion, ADenseRowAndColumnAreSetAside) {
