@@ -8,8 +8,8 @@ namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
 /// With fewer scalar nodes than this to a rank, a product on a coarse level takes less time than
-/// the exchange before it: about 20 µs on a GPU, and 30 µs among a node's busy cores.
-constexpr GlobalIndex least_nodes_per_rank = is_gpu ? 65536 : 2048;
+/// the exchange before it. That is about 30 µs for a GPU, in which a core multiplies 500 rows.
+constexpr GlobalIndex least_nodes_per_rank = is_gpu ? 65536 : 512;
 
 /// A search for roots. Each of its rounds leaves about a third of the undecided nodes so.
 struct RootSearch {
