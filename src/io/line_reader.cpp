@@ -9,13 +9,13 @@
 namespace plinthos::io {
 
 LineReader::LineReader(std::string path)
-    : file_(std::move(path)), buffer_(longest_line + bytes_in_a_read), unread_(buffer_.data(), 0) {
+    : file_(std::move(path)), buffer_(longest_line + bytes_in_a_read) {
   read_more();
 }
 
 bool LineReader::read_more() {
   const std::size_t kept = unread_.size();
-  std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
   unread_ = {buffer_.data(), kept + file_.read(buffer_.data() + kept, bytes_in_a_read)};
   return unread_.size() > kept;
 }
