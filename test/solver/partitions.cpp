@@ -37,7 +37,10 @@ TEST(Partitions, NeedFewCollectiveCallsAndMessages) {
   ASSERT_TRUE(is_solved(outcome, 12));
   EXPECT_LE(outcome.setup.traffic.reductions, 80);
   EXPECT_LE(outcome.report.traffic.reductions, 2.5 * outcome.report.iterations);
-  EXPECT_LE(outcome.report.traffic.exchanges, 14 * outcome.report.iterations);
+  int spread_levels = 0;  // a level on one rank costs no exchange
+  for (const LevelSummary& level : outcome.setup.levels) spread_levels += level.ranks > 1 ? 1 : 0;
+  EXPECT_LE(spread_levels, 3);
+  EXPECT_LE(outcome.report.traffic.exchanges, 8 * spread_levels * outcome.report.iterations);
 }
 
 TEST(Partitions, SmallLevelsGoToFewerRanks) {
