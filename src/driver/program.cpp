@@ -5,6 +5,7 @@
 #include <new>
 
 #include "exec/error.hpp"
+#include "exec/kokkos_threads.hpp"
 
 namespace plinthos::driver {
 namespace {
@@ -15,6 +16,7 @@ int run_body(const Program& program, const std::vector<std::string>& words, std:
     out << program.introduction << '\n' << describe(program.flags) << '\n' << program.epilogue;
     return 0;
   }
+  const auto threads = start_kokkos_threads();
   const Communicator world(MPI_COMM_WORLD);
   const int code = program.body(Arguments(words, program.flags), world, out);
   world.collectively([] {

@@ -1,4 +1,4 @@
-target_sources(plinthos_core PRIVATE error.cpp gpu.cpp range.cpp threads.cpp)
+target_sources(plinthos_core PRIVATE error.cpp gpu.cpp kokkos_threads.cpp range.cpp threads.cpp)
 plinthos_engine_sources(exec.cpp)
 target_sources(plinthos_core PRIVATE free_memory.cpp)
 target_sources(plinthos_host PRIVATE host.cpp host_pool.cpp)

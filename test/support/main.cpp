@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "exec/kokkos_threads.hpp"
 #include "solver/engine.hpp"
 #include "support/support.hpp"
 
@@ -28,6 +29,7 @@ int run_tests() {
     return skip_code();
   }
   if (environment("PLINTHOS_TRANSPORT") == "nccl") let_nccl_share_a_gpu();
+  const auto threads = start_kokkos_threads();
   if (RUN_ALL_TESTS() != 0) return 1;
   return testing::UnitTest::GetInstance()->skipped_test_count() > 0 ? skip_code() : 0;
 }

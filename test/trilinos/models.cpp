@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <random>
 #include <set>
 
@@ -14,8 +15,12 @@ namespace {
 
 /// Belos 16 frees its static vectors when Kokkos ends, which must therefore be before the exit.
 struct TpetraLifetime : testing::Environment {
-  void SetUp() override { Kokkos::initialize(); }
-  void TearDown() override { Kokkos::finalize(); }
+  std::optional<Kokkos::ScopeGuard> guard;
+
+  void SetUp() override {
+    if (!Kokkos::is_initialized()) guard.emplace();
+  }
+  void TearDown() override { guard.reset(); }
 };
 [[maybe_unused]] const auto* const lifetime = testing::AddGlobalTestEnvironment(new TpetraLifetime);
 
