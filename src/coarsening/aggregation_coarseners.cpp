@@ -97,6 +97,8 @@ class Aggregation : public GalerkinCoarsener {
     Matrix A = fine.A.borrow();
     if (!fine.couplings.empty()) A.values = fine.couplings.borrow();
     Strength strength = definite_strength(exec_, A, fine.reference, fine.sign);
+    if (!fine.couplings.empty())
+      strength.leaks = leaks_of(exec_, fine.A, fine.reference, fine.sign);
     return {std::move(A), std::move(strength)};
   }
 
@@ -134,7 +136,7 @@ class SmoothedAggregation : public Aggregation {
     const Matrix& A = fine.A;
     const bool is_definite = method_.strength != StrengthMeasure::two_way;
     if (is_definite && A.height == 1 && !fine.modes.are_given()) {
-      return {filtered_interpolation(exec_, A, fine.sign, nodes.strength, *aggregates_,
+      return {filtered_interpolation(exec_, A, nodes.strength, *aggregates_,
                                      method_.interpolation_share, method_.damping)};
     }
     Tentative tentative = fit_near_nullspace(exec_, A, *aggregates_, fine.modes);

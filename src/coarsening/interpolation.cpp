@@ -123,9 +123,8 @@ Matrix interpolate(const Exec& exec, const Matrix& A, const Aggregates& aggregat
 }
 
 struct FilteredJacobi {
-  CsrView a;
   Strength::View strength;
-  int sign;
+  const float* leaks;
   double least_share;
   double damping;
 
@@ -135,14 +134,10 @@ struct FilteredJacobi {
   }
 
   PLINTHOS_INLINE Blend blend(Index i, double sum, double squares) const {
-    double row_sum = 0;
-    walk<8>(
-        Alone{}, a.begin(i), a.end(i), [&](Index k) { return a.values[k]; },
-        [&](Index /*k*/, double value) { row_sum += value; });
     const double neighbours = ratio(sum * sum, squares);
     const double omega =
         smaller(larger(omega_intercept + omega_per_neighbour * neighbours, line_omega), 1.0);
-    return {damping * omega, larger(sign * row_sum, 0.0) / strength.units[i]};
+    return {damping * omega, leaks[i]};
   }
 };
 
@@ -168,10 +163,10 @@ struct Upwind {
 
 }  // namespace
 
-Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign, const Strength& strength,
+Matrix filtered_interpolation(const Exec& exec, const Matrix& A, const Strength& strength,
                               const Aggregates& aggregates, double least_share, double damping) {
   return interpolate(exec, A, aggregates,
-                     FilteredJacobi{A.view(), strength.view(), sign, least_share, damping});
+                     FilteredJacobi{strength.view(), strength.leaks.data(), least_share, damping});
 }
 
 Matrix upwind_interpolation(const Exec& exec, const Matrix& norms, const Strength& strength,

@@ -8,7 +8,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 
 /// For a definite scalar matrix of the given sign: one Jacobi step on the couplings of at least
 /// `least_share` of a row's strongest, with a weight for each row, times `damping`.
-Matrix filtered_interpolation(const Exec& exec, const Matrix& A, int sign, const Strength& strength,
+Matrix filtered_interpolation(const Exec& exec, const Matrix& A, const Strength& strength,
                               const Aggregates& aggregates, double least_share, double damping);
 
 /// For a nonsymmetric matrix with these block norms: the average leans upwind, as the matrix does.

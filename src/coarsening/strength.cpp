@@ -21,32 +21,40 @@ PLINTHOS_INLINE double frobenius_norm(Extent<B> size, const double* block) {
   return most * sqrt(sum);
 }
 
-/// The couplings with w_ij = weight(i, k) for entry k, in units of unit(i).
+/// The couplings with w_ij = max(weight(i, k), 0) for entry k, in units of unit(i). Their leaks are
+/// what the negative ones outweigh the others by. The ghosts' largest are left to the caller.
 template <class Unit, class Weight>
-Strength weigh(const Exec& exec, const Matrix& A, const Unit& unit, const Weight& weight) {
+Strength weigh(const Exec& exec, const Matrix& A, bool has_leaks, const Unit& unit,
+               const Weight& weight) {
   Strength strength{Array<float>(exec, A.entries()), Array<double>(exec, A.rows),
-                    Array<double>(exec, A.halo->extended())};
-  for_each_lane(exec, "weigh", A.rows, A.row_lanes(),
-                [=, a = A.view(), w = strength.weights.data(), units = strength.units.data(),
-                 largest = strength.largest.data()] PLINTHOS_DEVICE(Index i, Group group) {
-                  const double row_unit = unit(i);
-                  const double per_unit = ratio(1.0, row_unit);
-                  float most = 0;
-                  walk(
-                      group, a.begin(i), a.end(i),
-                      [=](Index k) { return pair_of(a.columns[k], weight(i, k)); },
-                      [&](Index k, auto entry) {  // nvcc 12.0 crashes if the type is named
-                        const auto relative = static_cast<float>(
-                            entry.first == i ? 0 : smaller(entry.second * per_unit, 1e15));
-                        w[k] = relative;
-                        most = larger(most, relative);
-                      });
-                  most = group.max(most);
-                  if (group.lane > 0) return;
-                  units[i] = row_unit;
-                  largest[i] = most * row_unit;
-                });
-  A.halo->update(exec, strength.largest.data());
+                    Array<double>(exec, A.halo->extended()),
+                    Array<float>(exec, has_leaks ? A.rows : 0)};
+  for_each_lane(
+      exec, "weigh", A.rows, A.row_lanes(),
+      [=, a = A.view(), w = strength.weights.data(), units = strength.units.data(),
+       largest = strength.largest.data(),
+       leaks = strength.leaks.data()] PLINTHOS_DEVICE(Index i, Group group) {
+        const double row_unit = unit(i);
+        const double per_unit = ratio(1.0, row_unit);
+        float most = 0;
+        double sum = 0;
+        walk(
+            group, a.begin(i), a.end(i),
+            [=](Index k) { return pair_of(a.columns[k], weight(i, k)); },
+            [&](Index k, auto entry) {  // nvcc 12.0 crashes if the type is named
+              const auto relative = static_cast<float>(
+                  entry.first == i ? 0 : smaller(larger(entry.second, 0.0) * per_unit, 1e15));
+              sum += entry.second;
+              w[k] = relative;
+              most = larger(most, relative);
+            });
+        most = group.max(most);
+        if (has_leaks) sum = group.sum(sum);
+        if (group.lane > 0) return;
+        if (has_leaks) leaks[i] = static_cast<float>(larger(-sum, 0.0) * per_unit);
+        units[i] = row_unit;
+        largest[i] = most * row_unit;
+      });
   return strength;
 }
 
@@ -55,15 +63,14 @@ Strength weigh_definite(const Exec& exec, const Matrix& A, const double* referen
                         Extent<B> size) {
   const double* values = A.values.data();
   return weigh(
-      exec, A,
+      exec, A, B == 1,
       [=] PLINTHOS_DEVICE(Index i) -> double {
         double sum = 0;
         for (int r = 0; r < size; ++r) sum += reference[Size{i} * size + r];
         return sum;
       },
       [=] PLINTHOS_DEVICE(Index, Index k) -> double {
-        return B == 1 ? larger(-sign * values[k], 0.0)
-                      : frobenius_norm(size, values + Size{k} * size * size);
+        return B == 1 ? -sign * values[k] : frobenius_norm(size, values + Size{k} * size * size);
       });
 }
 
@@ -82,7 +89,12 @@ Strength definite_strength(const Exec& exec, const Matrix& A, const Array<double
   Strength strength;
   with_shape([&](auto size) { strength = weigh_definite(exec, A, reference.data(), sign, size); },
              SquareShapes{}, A.height);
+  A.halo->update(exec, strength.largest.data());
   return strength;
+}
+
+Array<float> leaks_of(const Exec& exec, const Matrix& A, const Array<double>& reference, int sign) {
+  return weigh_definite(exec, A, reference.data(), sign, Extent<1>{1}).leaks;
 }
 
 Matrix block_norms(const Exec& exec, const Matrix& A) {
@@ -96,8 +108,8 @@ Strength two_way_strength(const Exec& exec, const Matrix& norms) {
   const Matrix extended = with_ghost_rows(exec, norms, *norms.halo);
   const CsrView n = norms.view();
   const CsrView mirror = extended.view();
-  return weigh(
-      exec, norms,
+  Strength strength = weigh(
+      exec, norms, false,
       [=] PLINTHOS_DEVICE(Index i) -> double {
         const Index diagonal = n.find(i, i);
         double unit = diagonal < 0 ? 0 : n.values[diagonal];
@@ -108,6 +120,8 @@ Strength two_way_strength(const Exec& exec, const Matrix& norms) {
         const Index back = mirror.find(n.columns[k], i);
         return n.values[k] + (back < 0 ? 0 : mirror.values[back]);
       });
+  norms.halo->update(exec, strength.largest.data());
+  return strength;
 }
 
 Graph strong_couplings(const Exec& exec, const Matrix& A, const Strength& strength,

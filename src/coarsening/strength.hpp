@@ -18,6 +18,9 @@ struct Strength {
   Array<double> units;
   Array<double> largest;  ///< max_j w_ij itself, in no unit; extended
 
+  /// Only for definite scalars: max(sign·Σ_j a_ij, 0), which is not zero at a Dirichlet boundary.
+  Array<float> leaks{};
+
   View view() const { return {weights.data(), units.data(), largest.data()}; }
 };
 
@@ -25,6 +28,9 @@ struct Strength {
 /// Frobenius norm for blocks. The reference diagonal gives the units.
 Strength definite_strength(const Exec& exec, const Matrix& A, const Array<double>& reference,
                            int sign);
+
+/// The leaks alone, of a scalar matrix. It is not collective.
+Array<float> leaks_of(const Exec& exec, const Matrix& A, const Array<double>& reference, int sign);
 
 /// The Frobenius norms of the blocks, as a matrix of scalars that borrows A's pattern.
 Matrix block_norms(const Exec& exec, const Matrix& A);

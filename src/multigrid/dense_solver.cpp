@@ -13,26 +13,63 @@ constexpr int largest_for_one_team = 256;
 /// Each sweep halves the orders of magnitude between the rows.
 constexpr int equilibration_sweeps = 4;
 
-/// Collective: all of the level's scaled matrix, at least on the ranks that have rows.
-Array<double> dense_matrix(const Exec& exec, const Matrix& A, const Scaling& scaling, Index n) {
+/// For each unknown, the factor on both sides that does to the diagonal what the scaling does.
+Array<double> balancing_factors(const Exec& exec, const Matrix& A, const Scaling& scaling) {
+  Array<double> factors(exec, A.scalar_rows());
+  for_each(exec, "balancing factors", factors.size(),
+           [size = A.height, is_one_sided = scaling.is_one_sided, left = scaling.left.data(),
+            to = factors.data()] PLINTHOS_DEVICE(Size row) {
+             const double factor = left[row * size + row % size];
+             to[row] = is_one_sided ? sqrt(factor) : factor;
+           });
+  return factors;
+}
+
+/// Collective: the items of all ranks, for those that have any.
+Array<double> of_all_ranks(const Exec& exec, const Partition& partition, Array<double> own) {
+  if (partition.ranks_in_use() <= 1) return own;
+  return upload(exec, partition.comm().all_gather(download(exec, own)));
+}
+
+/// Collective: all of the level's matrix, with the factors on both sides.
+Array<double> dense_matrix(const Exec& exec, const Matrix& A, const Array<double>& own_factors,
+                           Index n) {
   const int size = A.height;
-  const Array<double> factors = extend(exec, *A.halo, scaling.right, A.area());
+  const Array<double> factors = extend(exec, *A.halo, own_factors, size);
   Array<double> rows = zeros<double>(exec, A.scalar_rows() * n);
-  for_each_lane(
-      exec, "densify", A.rows, warp_size,
-      [=, a = A.view(), global = A.halo->numbering(), factor = factors.data(),
-       to = rows.data()] PLINTHOS_DEVICE(Index i, Group group) {
-        for (Index item = group.lane; item < a.length(i) * size * size; item += group.size) {
-          const Index j = a.columns[a.begin(i) + item / (size * size)];
-          const int r = item / size % size;
-          const int c = item % size;
-          to[(i * size + r) * n + global(j) * size + c] = factor[(i * size + r) * size + r] *
-                                                          a.block(a.begin(i))[item] *
-                                                          factor[(j * size + c) * size + c];
-        }
-      });
-  if (A.partition.ranks_in_use() <= 1) return rows;
-  return upload(exec, A.comm().all_gather(download(exec, rows)));
+  for_each_lane(exec, "densify", A.rows, warp_size,
+                [=, a = A.view(), global = A.halo->numbering(), factor = factors.data(),
+                 to = rows.data()] PLINTHOS_DEVICE(Index i, Group group) {
+                  for (Index item = group.lane; item < a.length(i) * size * size;
+                       item += group.size) {
+                    const Index j = a.columns[a.begin(i) + item / (size * size)];
+                    const int r = item / size % size;
+                    const int c = item % size;
+                    to[(i * size + r) * n + global(j) * size + c] =
+                        factor[i * size + r] * a.block(a.begin(i))[item] * factor[j * size + c];
+                  }
+                });
+  return of_all_ranks(exec, A.partition, std::move(rows));
+}
+
+/// Collective.
+double largest_row_sum(const Exec& exec, const Communicator& comm, const Array<double>& matrix,
+                       Index n) {
+  return reduce_over_ranks<Largest, 1>(exec, comm, "inverse norm", matrix.empty() ? 0 : n,
+                                       [=, entry = matrix.data()] PLINTHOS_DEVICE(Size i) {
+                                         double sum = 0;
+                                         for (Index j = 0; j < n; ++j)
+                                           sum += fabs(entry[i * n + j]);
+                                         return Values<1>{{sum}};
+                                       })
+      .at[0];
+}
+
+/// From the inverse of F·A·F to that of F²·A.
+void make_one_sided(const Exec& exec, const Array<double>& factors, Array<double>& inverse) {
+  for_each(exec, "rescale inverse", inverse.size(),
+           [n = factors.size(), factor = factors.data(), to = inverse.data()] PLINTHOS_DEVICE(
+               Size k) { to[k] *= ratio(factor[k / n], factor[k % n]); });
 }
 
 Array<double> inverse_of(const Exec& exec, Array<double> matrix, int n, bool equilibrates) {
@@ -73,9 +110,13 @@ DenseSolver::DenseSolver(const Exec& exec, const Direct& method, const Matrix& A
                          const Scaling& scaling)
     : DenseSolver(exec, A.partition, A.height, {}) {
   const Phase phase(exec, "coarsest");
-  Array<double> matrix = dense_matrix(exec, A, scaling, unknowns_);
+  Array<double> factors = balancing_factors(exec, A, scaling);
+  Array<double> matrix = dense_matrix(exec, A, factors, unknowns_);
   if (everything_->owned() > 0)
     inverse_ = inverse_of(exec, std::move(matrix), unknowns_, method.equilibrates);
+  norm_ = largest_row_sum(exec, A.comm(), inverse_, unknowns_);
+  if (scaling.is_one_sided)
+    make_one_sided(exec, of_all_ranks(exec, A.partition, std::move(factors)), inverse_);
 }
 
 template <class V>
@@ -108,17 +149,6 @@ void DenseSolver::improve(ConstVector b, Iterate& iterate) {
     multiply(b.as<V>(), iterate.spare.as<V>(), iterate.columns);
   });
   iterate.advance();
-}
-
-double DenseSolver::norm() const {
-  return reduce_over_ranks<Largest, 1>(
-             exec_, everything_->comm(), "inverse norm", inverse_.empty() ? 0 : unknowns_,
-             [n = unknowns_, inverse = inverse_.data()] PLINTHOS_DEVICE(Size i) {
-               double sum = 0;
-               for (Index j = 0; j < n; ++j) sum += fabs(inverse[i * n + j]);
-               return Values<1>{{sum}};
-             })
-      .at[0];
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -9,7 +9,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 /// rank that owns rows has all of it, and gets all of the right-hand side.
 class DenseSolver : public Preconditioner {
  public:
-  /// Collective. The scaling must be by the root of the reference diagonal.
+  /// Collective. The scaling must be a root_scaling or a row_scaling by the reference diagonal.
   DenseSolver(const Exec& exec, const Direct& method, const Matrix& A, const Scaling& scaling);
 
   /// With an inverse that is known, for a level that one rank holds.
@@ -21,8 +21,8 @@ class DenseSolver : public Preconditioner {
   template <class V>
   void multiply(const V* b, V* x, int columns) const;
 
-  /// Collective: the largest row sum of the inverse's magnitudes.
-  double norm() const;
+  /// The largest row sum of magnitudes in the inverse of the matrix under root_scaling.
+  double norm() const { return norm_; }
 
  private:
   const Exec& exec_;
@@ -30,6 +30,7 @@ class DenseSolver : public Preconditioner {
   Index unknowns_;
   SharedHalo everything_;
   Array<double> inverse_;
+  double norm_ = 0;
 };
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -7,10 +7,14 @@
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
 
-Scaling scale(const Exec& exec, const Problem& problem, const Relaxation* relaxation) {
+/// A level without a relaxation is scaled in the manner of the one above. Otherwise the transfers
+/// between them would carry the root of the matrix's unit, which fp16 may not hold.
+Scaling scale(const Exec& exec, const Problem& problem, const Relaxation* relaxation,
+              bool is_one_sided_above) {
   const Phase phase(exec, "scaling");
   if (relaxation != nullptr) return scaling_for(exec, *relaxation, problem);
-  return root_scaling(exec, problem.reference, problem.A.height);
+  return (is_one_sided_above ? row_scaling : root_scaling)(exec, problem.reference,
+                                                           problem.A.height);
 }
 
 bool takes_any_size(const OptionalMethod& coarsest) {
@@ -51,7 +55,8 @@ Hierarchy build_hierarchy(const Exec& exec, const Multigrid& method, const Probl
     hierarchy.reaches_coarsest = is_coarsest || takes_any_size(method.coarsest);
     SetupLevel& level = hierarchy.levels.emplace_back();
     level.problem = problem;
-    level.scaling = scale(exec, *problem, is_coarsest ? nullptr : scaling_relaxation(plan));
+    level.scaling = scale(exec, *problem, is_coarsest ? nullptr : scaling_relaxation(plan),
+                          number > 0 && hierarchy.levels[number - 1].scaling.is_one_sided);
 
     const bool may_go_on = is_given || (!is_small && number + 1 < method.max_levels);
     std::optional<Coarsened> next;

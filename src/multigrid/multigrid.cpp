@@ -81,6 +81,7 @@ class MultigridPreconditioner : public Preconditioner {
     std::unique_ptr<DenseSolver> dense = invert_coarsest(hierarchy);
     Conditioning conditioning = measure_conditioning(exec_, hierarchy);
     if (dense) conditioning.condition = Largest::combine(conditioning.condition, dense->norm());
+    conditioning.is_known = !needs_host({method_});
     const bool is_direct = dense && hierarchy.levels.size() == 1;
     const Storage storage = is_direct ? Storage::fp64 : choose_storage(method_, conditioning);
     depends_on_values_ = hierarchy.depends_on_values;
@@ -90,8 +91,7 @@ class MultigridPreconditioner : public Preconditioner {
     if (storage != Storage::fp16 && reuse == Reuse::none) {
       for (const auto& coarsener : coarseners_) coarsener->save_memory();
     }
-    // Sparse factors give no estimate of the coarsest level's condition.
-    const bool may_use_floats = suits_floats(conditioning) && !needs_host({method_});
+    const bool may_use_floats = suits_floats(conditioning);
     has_narrow_form_ = problem.is_outermost && storage != Storage::fp64 &&
                        !method_.has_double_vectors && may_use_floats;
     hierarchy.is_finest_accurate = has_narrow_form_;

@@ -24,6 +24,10 @@ Extremes extremes_of(const Exec& exec, const SetupLevel& level) {
   return {found.at[0], found.at[1]};
 }
 
+bool is_below(const Conditioning& conditioning, double limit) {
+  return conditioning.is_known && conditioning.is_balanced && conditioning.condition < limit;
+}
+
 }  // namespace
 
 Conditioning measure_conditioning(const Exec& exec, const Hierarchy& hierarchy) {
@@ -49,14 +53,13 @@ Storage choose_storage(const Multigrid& method, const Conditioning& conditioning
     case Precision::automatic:
       break;
   }
-  if (is_gpu && conditioning.is_balanced && conditioning.condition < method.fp16_limit)
-    return Storage::fp16;
+  if (is_gpu && is_below(conditioning, method.fp16_limit)) return Storage::fp16;
   return conditioning.condition < method.fp32_limit ? Storage::fp32 : Storage::fp64;
 }
 
 bool suits_floats(const Conditioning& conditioning) {
   constexpr double largest_condition = 2e6;  // about a tenth of the reciprocal of a float's ε
-  return conditioning.is_balanced && conditioning.condition < largest_condition;
+  return is_below(conditioning, largest_condition);
 }
 
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -9,6 +9,7 @@ namespace plinthos::PLINTHOS_BACKEND {
 struct Conditioning {
   /// A lower estimate of the condition number: how far the diagonal has cancelled on any level.
   double condition = 0;
+  bool is_known = true;     ///< sparse factors give no estimate for the coarsest level
   bool is_balanced = true;  ///< see Scaling
   double gain = 1;          ///< brings the finest level's scaled vectors near one
 };

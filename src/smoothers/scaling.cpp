@@ -155,6 +155,14 @@ Array<double> jacobi_weights(const Exec& exec, const Matrix& A, const double* in
   return weights;
 }
 
+Scaling from_the_left(const Exec& exec, Array<double> left, Array<double> inverse, int size) {
+  const auto nodes = static_cast<Index>(left.size() / size / size);
+  Scaling s{std::move(left), identity_blocks(exec, nodes, size), std::move(inverse), {}};
+  s.right_inverse = s.right.borrow();
+  s.is_one_sided = true;
+  return s;
+}
+
 }  // namespace
 
 Scaling definite_scaling(const Exec& exec, const Matrix& A, const Array<double>& reference,
@@ -199,6 +207,7 @@ Scaling jacobi_scaling(const Exec& exec, const Matrix& A, const Array<double>& r
              right[t] = row == column ? 1 : 0;
            });
   s.right_inverse = s.right.borrow();
+  s.is_one_sided = true;
   s.is_balanced = size == 1 || !A.comm().any(fetch(exec, is_unbalanced.data()) != 0);
   return s;
 }
@@ -207,10 +216,14 @@ Scaling plain_scaling(const Exec& exec, const Matrix& A) {
   Array<double> diagonal = diagonal_blocks(exec, A);
   if (A.height == 1) return root_scaling(exec, diagonal, 1);
   Array<double> inverses = invert_blocks(exec, diagonal, A.height);
-  Scaling s{std::move(inverses), identity_blocks(exec, A.rows, A.height), std::move(diagonal), {}};
-  s.right_inverse = s.right.borrow();
+  Scaling s = from_the_left(exec, std::move(inverses), std::move(diagonal), A.height);
   s.is_balanced = false;  // as far as is known
   return s;
+}
+
+Scaling row_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size) {
+  return from_the_left(exec, diagonal_power(exec, magnitudes, block_size, -1),
+                       diagonal_power(exec, magnitudes, block_size, 1), block_size);
 }
 
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size) {

@@ -29,4 +29,7 @@ Scaling plain_scaling(const Exec& exec, const Matrix& A);
 /// sign.
 Scaling root_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size);
 
+/// By the reciprocal of one positive number for each unknown, from the left.
+Scaling row_scaling(const Exec& exec, const Array<double>& magnitudes, int block_size);
+
 }  // namespace plinthos::PLINTHOS_BACKEND

@@ -22,6 +22,7 @@ void run(const Exec& exec, const PackedPart& part, Extent<H> height, Extent<W> w
                                                      part.first_columns.data(),
                                                      part.anchors.data(),
                                                      part.leap,
+                                                     part.reach,
                                                      values,
                                                      part.remainders.data(),
                                                      reinterpret_cast<const X*>(x),

@@ -15,6 +15,7 @@ struct Scaling {
   Array<double> right_inverse;
   /// False where the units within a block leave entries of Â far above one.
   bool is_balanced = true;
+  bool is_one_sided = false;  ///< `right` is the identity
 };
 
 /// The diagonal blocks, zero where one is not stored.

@@ -145,7 +145,7 @@ bool serves_as_it_is(const Exec& exec, const Matrix& A, StorageFormat format) {
 
 StorageFormat usual_format(const Source& source) {
   // Slicing so few values would take longer than all products with them.
-  constexpr Size least_sliced_values = 1 << 17;
+  constexpr Size least_sliced_values = 1 << 20;
   const Csr& A = source.A;
   const bool slices = is_gpu ? Size{A.entries()} * A.area() >= least_sliced_values
                              : A.area() == 1 && source.storage == Storage::fp32;

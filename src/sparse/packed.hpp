@@ -89,6 +89,8 @@ struct PackedPart {
   /// column, or else its anchors. Then there are no `columns`, and `values` holds SteppedEntries.
   Array<Index> first_columns{};
   Array<Anchors> anchors{};
+  /// Or else, unless this is negative, a row's steps start this far before the row, or at 0.
+  Index reach = -1;
   Index leap = 0;
   /// Only from pack_accurately in fp16: for each value what rounding left, over remainder_unit.
   Array<Half> remainders{};

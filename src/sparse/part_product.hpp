@@ -87,6 +87,7 @@ struct PartProduct {
   const Index* __restrict__ first_columns;
   const Anchors* __restrict__ anchors;
   Index leap;
+  Index reach;
   const S* __restrict__ values;
   const Half* __restrict__ remainders;
   const X* __restrict__ x;
@@ -207,9 +208,10 @@ struct PartProduct {
       const Anchors own = anchors[number];
       const auto step_of = [&](SteppedEntry entry) { return own.step(entry); };
       add_stepped(mine, in, own.first_column, step_of, sums[0]);
-    } else if (std::is_same_v<S, Half> && H * W == 1 && first_columns != nullptr) {
+    } else if (std::is_same_v<S, Half> && H * W == 1 && (first_columns != nullptr || reach >= 0)) {
       const auto step_of = [&](SteppedEntry entry) { return entry.step(leap); };
-      add_stepped(mine, in, first_columns[number], step_of, sums[0]);
+      const Index start = reach >= 0 ? larger(row - reach, 0) : first_columns[number];
+      add_stepped(mine, in, start, step_of, sums[0]);
     } else if (H * W == 1) {
       add_scalars(mine, in, sums[0]);
     } else if (H == 0) {

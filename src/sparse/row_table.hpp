@@ -76,7 +76,7 @@ class RowTable {
   PLINTHOS_INLINE Index insert(Index& column) {
     Index slot = home_of(column);
     bool collides = group_.collides(keys_ + slot, vacant, column);
-    for (int probes_left = 4 * log_slots_; group_.any_in_warp(collides);) {
+    for (int probes_left = 8 * log_slots_; group_.any_in_warp(collides);) {
       slot = (slot + (collides ? 1 : 0)) & (slots() - 1);
       collides = group_.collides(keys_ + slot, vacant, column);
       if (--probes_left > 0) continue;

@@ -90,6 +90,22 @@ TEST_F(Floats, HalvesTakeColumnsInAnyNumberOfClusters) {
   }
 }
 
+TEST_F(Floats, ShortRowsNeedNoFirstColumnUnlessOneStartsFarBack) {
+  for (const bool has_outlier : {false, true}) {
+    test::Model model = test::laplacian({300, 450 * test::ranks()});
+    if (has_outlier) model.add(50000, 3, 2);
+    std::vector<double> x(model.size);
+    std::iota(x.begin(), x.end(), 0);
+    const Matrix A = matrix_of(model);
+    Array<double> y(exec, A.rows);
+    const PackedMatrix packed = pack(exec, A, Storage::fp16, {}, {StorageFormat::sliced_ell});
+    apply(exec, packed, upload(exec, x.data() + A.partition.first(), A.rows).data(), y.data());
+    EXPECT_TRUE(dense(y, A.rows).values == model.times(x)) << has_outlier;
+    const PackedPart& part = packed.parts.front();
+    EXPECT_TRUE(comm.rank() > 0 || part.lanes > 1 || part.first_columns.empty() != has_outlier);
+  }
+}
+
 TEST_F(Floats, FoldingLeavesTheCycleAsItIs) {
   if (comm.size() > 1) return;  // only one rank folds
   for (const char* spec : {"reservoir:14", "elasticity:9", "convection:36"}) {

@@ -122,10 +122,11 @@ TEST(Properties, FloatsReachWhatDoublesReachInAsFewIterations) {
     const System system = model.share();
     Options narrow;
     narrow.krylov.tolerance = 1e-12;
+    narrow.preconditioner.multigrid.precision = Precision::fp16;
     Options wide = narrow;
     wide.preconditioner.multigrid.precision = Precision::fp64;
     const Outcome outcome = solve(system, narrow);
-    EXPECT_NE(outcome.setup.precision, "fp64") << trial;
+    EXPECT_NE(outcome.setup.precision, "fp64") << trial << outcome.report;
     EXPECT_TRUE(is_solved(outcome, solve(system, wide).report.iterations + 2)) << trial;
     EXPECT_LE(outcome.residual, 1e-12) << trial;
   }
