@@ -5,6 +5,7 @@
 
 #include "comm/sums.hpp"
 #include "krylov/narrow_system.hpp"
+#include "sparse/vectors.hpp"
 
 namespace plinthos::PLINTHOS_BACKEND {
 namespace {
@@ -147,12 +148,13 @@ class Cg {
 /// Returns the last column's verdict. A column stays as it is from its own verdict on.
 template <int K>
 std::optional<Status> run_columns(Cg<double, K>& cg, double* r, double* x,
-                                  const std::array<Monitor*, std::size_t{K}>& monitors) {
+                                  const std::array<Monitor*, std::size_t{K}>& monitors,
+                                  bool adds_to_x = false) {
   unsigned running = 0;
   for (int c = 0; c < K; ++c) running |= unsigned{monitors[c] != nullptr} << c;
   std::optional<Status> verdict;
   for (bool is_first = true; running != 0; is_first = false) {
-    cg.step(r, x, {is_first, is_first, running});
+    cg.step(r, x, {is_first, is_first && !adds_to_x, running});
     for (int c = 0; c < K; ++c) {
       if ((running >> c & 1U) == 0) continue;
       verdict = cg.judge(c, *monitors[c], std::sqrt(cg.last().squares.at[c]), r);
@@ -173,36 +175,72 @@ class WideCg : public Iteration {
   Cg<double, 1> cg_;
 };
 
-/// With residual replacement, after van der Vorst and Ye: now and then x̂ moves into x and the
-/// residual is recomputed, but the direction stays.
-class NarrowCg : public Iteration {
+/// Tells whether CG goes as it does under a preconditioner that leaves no eigenvalue far below the
+/// rest. If not, it relies on its directions staying conjugate for long, which floats cannot give.
+class Pace {
  public:
-  NarrowCg(const Exec& exec, NarrowProblem problem)
-      : system_(exec, std::move(problem)),
-        cg_(system_.operators()),
-        x_(exec, system_.operators().size),
-        r_(exec, x_.size()) {}
-
-  std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
-    std::optional<Status> verdict;
-    const auto solve = [&](const double* b, double* y) { verdict = iterate(b, y, monitor); };
-    system_.around(std::cref(solve), r, x);
-    return verdict;
+  /// Takes √(r·M·r) before each step.
+  bool is_kept(double error, bool was_replaced) {
+    if (++steps_ == 1) first_ = error;
+    const bool is_slow = steps_ >= first_judged_step && steps_ <= last_judged_step &&
+                         error > first_ * std::pow(slowest_rate, steps_ - 1);
+    const bool has_jumped = was_replaced && error > largest_jump * last_;
+    last_ = error;
+    return !is_slow && !has_jumped;
   }
 
  private:
-  Status iterate(const double* b, double* x, Monitor& monitor) {
+  /// At this rate eight digits take 80 steps. Slower solves took up to twice as many in floats.
+  static constexpr double slowest_rate = 0.8;
+  /// The first steps tell too little, and after the last a new start would lose too much.
+  static constexpr int first_judged_step = 3;
+  static constexpr int last_judged_step = 12;
+  /// A true residual with this much more energy shows a drift in very soft modes, as of a plate.
+  static constexpr double largest_jump = 2;
+
+  int steps_ = 0;
+  double first_ = 0;
+  double last_ = 0;
+};
+
+/// With residual replacement, after van der Vorst and Ye: now and then x̂ moves into x and the
+/// residual is recomputed, but the direction stays. Where floats lose the pace, doubles take over.
+class NarrowCg : public Iteration {
+ public:
+  NarrowCg(const LinearSystem& wide, NarrowProblem problem)
+      : wide_(wide),
+        system_(wide.exec, std::move(problem)),
+        cg_(system_.operators()),
+        x_(wide.exec, system_.operators().size),
+        r_(wide.exec, x_.size()) {}
+
+  std::optional<Status> run(double* r, double* x, Monitor& monitor) override {
+    if (wide_cg_) return run_columns(*wide_cg_, r, x, {&monitor});
+    std::optional<Status> verdict;
+    const auto solve = [&](const double* b, double* y) { verdict = iterate(b, y, monitor); };
+    system_.around(std::cref(solve), r, x);
+    return verdict ? verdict : go_on_in_doubles(r, x, monitor);
+  }
+
+ private:
+  struct Stretch {
+    std::optional<Status> verdict;
+    bool keeps_pace = true;
+  };
+
+  /// Gives no verdict if it has lost the pace.
+  std::optional<Status> iterate(const double* b, double* x, Monitor& monitor) {
+    Pace pace;
     for (bool is_first = true;; is_first = false) {
-      const std::optional<Status> verdict =
-          run_stretch(is_first ? b : r_.data(), is_first, monitor);
+      const Stretch stretch = run_stretch(is_first ? b : r_.data(), is_first, pace, monitor);
       system_.widen(x_.data(), x, !is_first);
-      if (verdict) return *verdict;
+      if (stretch.verdict || !stretch.keeps_pace) return stretch.verdict;
       system_.recompute(b, x, r_.data());
     }
   }
 
-  /// From the true residual r until a verdict, or until floats can show no more.
-  std::optional<Status> run_stretch(const double* r, bool is_first, Monitor& monitor) {
+  /// From the true residual r, for as long as floats can show it.
+  Stretch run_stretch(const double* r, bool is_first, Pace& pace, Monitor& monitor) {
     const Operators<float>& operators = system_.operators();
     system_.narrow(r, operators.input, cg_.start());
     double correction = 1;  // the weights of blocks give the Euclidean norm only roughly
@@ -214,16 +252,30 @@ class NarrowCg : public Iteration {
       }
       const auto& [weighted, residual, solution] = cg_.last().squares.at;
       if (const auto verdict = cg_.judge(0, monitor, std::sqrt(correction * weighted), nullptr))
-        return verdict;
+        return {verdict};
+      if (!pace.is_kept(std::sqrt(std::abs(cg_.last().dots.at[0])), is_x_zero && !is_first))
+        return {{}, false};
       const double margin = std::sqrt(residual / solution) / drift_share;
       if (margin < replacing_margin && margin < harmless_margin * monitor.distance()) return {};
     }
   }
 
+  std::optional<Status> go_on_in_doubles(double* r, double* x, Monitor& monitor) {
+    system_.prepare_doubles();
+    Array<double> image(wide_.exec, wide_.size);
+    wide_cg_.emplace(wide_.operators(wide_.matrix));
+    wide_.comm.checkpoint();
+    wide_.matrix(x, image.data());
+    combine(wide_.exec, wide_.size, r, 1, r, -1, image.data());
+    return run_columns(*wide_cg_, r, x, {&monitor}, true);
+  }
+
+  LinearSystem wide_;
   NarrowSystem system_;
   Cg<float, 1> cg_;
   Array<float> x_;
   Array<double> r_;
+  std::optional<Cg<double, 1>> wide_cg_;
 };
 
 }  // namespace
@@ -232,8 +284,8 @@ std::unique_ptr<Iteration> make_cg(const LinearSystem& system) {
   return std::make_unique<WideCg>(system);
 }
 
-std::unique_ptr<Iteration> make_narrow_cg(const Exec& exec, NarrowProblem problem) {
-  return std::make_unique<NarrowCg>(exec, std::move(problem));
+std::unique_ptr<Iteration> make_narrow_cg(const LinearSystem& system, NarrowProblem problem) {
+  return std::make_unique<NarrowCg>(system, std::move(problem));
 }
 
 void run_batch_cg(const LinearSystem& system, double* r, double* x,

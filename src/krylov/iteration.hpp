@@ -46,6 +46,8 @@ struct NarrowProblem {
   NarrowForm form;
   /// x = what `solve`, a map for the problem, makes of the system's r.
   std::function<void(const LinearMap& solve, const double* r, double* x)> around;
+  /// Collective: the system's product in doubles is to be used often after all.
+  std::function<void()> prepare_doubles;
 };
 
 struct LinearSystem {
@@ -89,7 +91,8 @@ void run_batch_cg(const LinearSystem& system, double* r, double* x,
 /// One cycle of flexible GMRES.
 std::unique_ptr<Iteration> make_gmres(const LinearSystem& system, int restart);
 /// These two work in floats, and give the monitor no residual vector. See narrow_system.hpp.
-std::unique_ptr<Iteration> make_narrow_cg(const Exec& exec, NarrowProblem problem);
+/// CG may go on in doubles, and then allocates once, on all ranks at the same step.
+std::unique_ptr<Iteration> make_narrow_cg(const LinearSystem& system, NarrowProblem problem);
 std::unique_ptr<Iteration> make_narrow_gmres(const Exec& exec, NarrowProblem problem, int restart);
 /// Right-preconditioned BiCGStab.
 std::unique_ptr<Iteration> make_bicgstab(const LinearSystem& system);

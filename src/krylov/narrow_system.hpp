@@ -25,6 +25,8 @@ class NarrowSystem {
     problem_.around(solve, r, x);
   }
 
+  void prepare_doubles() const { problem_.prepare_doubles(); }
+
   /// to = left·r
   void narrow(const double* r, float* to);
   /// The same, but not collective: the caller adds up the ranks' parts of the squared norms.

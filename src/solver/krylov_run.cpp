@@ -18,7 +18,7 @@ std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Atte
                                           const Monitor& monitor) {
   if (const auto narrow =
           system.narrow && !monitor.reads_residuals() ? system.narrow() : std::nullopt) {
-    if (attempt.krylov == KrylovMethod::cg) return make_narrow_cg(system.exec, *narrow);
+    if (attempt.krylov == KrylovMethod::cg) return make_narrow_cg(system, *narrow);
     if (attempt.krylov == KrylovMethod::gmres && attempt.restart <= longest_narrow_restart)
       return make_narrow_gmres(system.exec, *narrow, attempt.restart);
   }

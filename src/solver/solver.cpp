@@ -172,17 +172,17 @@ bool Solver::has_own_product() const {
   return preconditioner_->traits().multiplies && reused() != Reuse::full;
 }
 
-std::optional<NarrowProblem> Solver::narrow_problem() const {
+std::optional<NarrowProblem> Solver::narrow_problem() {
   std::optional<NarrowForm> form = preconditioner_->narrow_form();
   if (!form || reused() == Reuse::full) return {};  // then that is of other values
   return NarrowProblem{system_->problem().A, std::move(*form),
                        [this](const LinearMap& solve, const double* r, double* x) {
                          system_->precondition(solve, r, x, 1);
-                       }};
+                       },
+                       [this] { pack_matrix(false); }};
 }
 
-void Solver::pack_matrix(int columns) {
-  const bool is_seldom_used = columns == 1 && is_built_ && (has_own_product() || narrow_problem());
+void Solver::pack_matrix(bool is_seldom_used) {
   if (packed_ && (is_seldom_used || !is_packed_plainly_)) return;
   const Phase phase(exec_, "packing");
   // The same matrix without its zeros is quicker, where the preconditioner has needed that.
@@ -198,7 +198,7 @@ void Solver::pack_matrix(int columns) {
 
 LinearSystem Solver::linear_system(int columns) {
   const Matrix& A = system_->matrix();
-  pack_matrix(columns);
+  pack_matrix(columns == 1 && is_built_ && (has_own_product() || narrow_problem()));
   packed_->halo->reserve(exec_, packed_->width * columns * Size{sizeof(double)});
   system_->reserve(columns);
   LinearSystem system{exec_, A.comm(), A.scalar_rows() * columns, {}, {}};

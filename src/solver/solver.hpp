@@ -71,8 +71,8 @@ class Solver {
   /// z = M·r for the Krylov method's system.
   void apply_preconditioner(const double* r, double* z, int columns);
   bool has_own_product() const;
-  std::optional<NarrowProblem> narrow_problem() const;
-  void pack_matrix(int columns);
+  std::optional<NarrowProblem> narrow_problem();
+  void pack_matrix(bool is_seldom_used);
   void choose_by_trial();
   void undo_failed_solve();
 

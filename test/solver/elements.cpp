@@ -123,6 +123,15 @@ TEST(Elements, QuadraticDiffusionCoarsensToItsVertices) {
   }
 }
 
+TEST(Elements, ASlenderBeamLosesFewIterationsToFloats) {
+  System system = from_gallery("elasticity:6:length=8");
+  system.coordinates = {};  // so that the bending modes are left to CG
+  Options wide;
+  wide.preconditioner.multigrid.precision = Precision::fp64;
+  const int in_doubles = solve(system, wide).report.iterations;
+  EXPECT_TRUE(is_solved(solve(system), in_doubles + in_doubles / 5));
+}
+
 TEST(Elements, ANearlyIncompressibleSolid) {
   EXPECT_TRUE(is_solved(solve(clamped(elasticity({Element::p2, {5, 5, 5}, jitter(5)}, 0.49))), 70));
 }
