@@ -13,11 +13,10 @@ Problem CurlSpace::edge_problem(const Problem& faces) {
   C_ = {exec_, std::move(copy)};
   drop_columns(exec_, Columns::touching, find_fixed(exec_, faces.A), C_);
 
-  multiply_into(exec_, faces.A, C_.matrix, half_product_, Product::right_factor);
-  multiply_into(exec_, C_.transposed, *half_product_, product_);
-  half_product_->values = {};
-  Matrix E = product_->borrow();
-  E.values = std::move(product_->values);
+  std::optional<Matrix> half_product;
+  multiply_into(exec_, faces.A, C_.matrix, half_product, Product::right_factor);
+  Matrix E = multiply(exec_, C_.transposed, *half_product);
+  half_product.reset();
   regularise(exec_, C_.transposed, faces.A, faces.sign, E);
   Problem edges = Problem::of(exec_, std::move(E));
   edges.sign = faces.sign;

@@ -27,8 +27,6 @@ class CurlSpace {
   ComponentMap C_;  ///< without the edges of fixed faces
   PackedMatrix packed_C_;
   PackedMatrix packed_Ct_;
-  std::optional<Matrix> half_product_;  ///< the pattern of A·C
-  std::optional<Matrix> product_;       ///< the pattern of E
   NodalProducts nodal_products_;
   std::optional<SmoothedSpace> edges_;
   Array<double> on_edges_;
