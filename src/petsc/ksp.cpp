@@ -1,5 +1,6 @@
 // -ksp_type plinthos: the whole solve, with Plinthos's choice of methods and its fallbacks.
 #include <petsc/private/kspimpl.h>
+#include <algorithm>
 
 #include "petsc/arrays.hpp"
 #include "petsc/options.hpp"
