@@ -9,10 +9,8 @@ const char* name_of(KrylovMethod method) {
   return method == KrylovMethod::stationary ? "Richardson" : "GMRES";
 }
 
-/// A longer cycle of GMRES is for a hard problem, which needs its basis in doubles.
-constexpr int longest_narrow_restart = 30;
-
-}  // namespace
+/// A longer cycle of GMRES gains more digits than floats hold, and so would have to restart early.
+constexpr int longest_narrow_restart = 12;
 
 std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt,
                                           const Monitor& monitor) {

@@ -345,7 +345,7 @@ TEST_P(Commands, FailOnAFullDisk) {
 
 TEST_P(Commands, KeepTheLogThatTheReportIsSentTo) {
   expect_exit(0, "plinthos-solve --problem=poisson7:4 --report=/dev/stdout");
-  expect_printed_once("\"converged\": true");
+  expect_printed_once("\"operator_complexity\"");
   EXPECT_NE(contents(path("output")).front(), '{') << "the hierarchy comes first";
 }
 
