@@ -43,7 +43,12 @@ std::map<std::string, Phase> phases_of(const std::vector<ProfileEntry>& profile,
     phases["galerkin"].bytes += matrix + bytes_of(levels[l + 1], 8, 4);
     phases["packing"].bytes += matrix + bytes_of(levels[l], narrow, 2);
   }
-  phases["packing"].bytes += bytes_of(levels[0], 8, 4) + bytes_of(levels[0], 8, 2);
+  const bool is_in_floats =
+      std::any_of(profile.begin(), profile.end(),
+                  [](const ProfileEntry& entry) { return entry.kernel == "narrow"; });
+  const int krylov = is_in_floats ? 4 : 8;
+  phases["packing"].bytes += is_in_floats ? bytes_of(levels[0], krylov - narrow, 0)
+                                          : bytes_of(levels[0], 8, 4) + bytes_of(levels[0], 8, 2);
 
   // Other methods run Krylov steps on coarse levels too, and the profile does not tell them apart.
   const bool has_one_krylov_matrix = setup.method == "smoothed aggregation";
@@ -58,7 +63,7 @@ std::map<std::string, Phase> phases_of(const std::vector<ProfileEntry>& profile,
       const int l = std::stoi(entry.phase.substr(smoothing.size()));
       add(l == 0 ? "finest" : "coarse", products * bytes_of(levels.at(l), narrow, 2, 3 * 4));
     } else if (entry.phase == "solve" && products > 0 && has_one_krylov_matrix) {
-      add("product", products * bytes_of(levels[0], 8, 2, 2 * 8));
+      add("product", products * bytes_of(levels[0], krylov, 2, 2 * krylov));
     }
     for (const char* name : {"aggregation", "transfers", "galerkin", "packing"}) {
       if (entry.phase.find(name) != std::string::npos) add(name, 0);

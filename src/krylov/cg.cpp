@@ -255,7 +255,7 @@ class NarrowCg : public Iteration {
         return {verdict};
       if (!pace.is_kept(std::sqrt(std::abs(cg_.last().dots.at[0])), is_x_zero && !is_first))
         return {{}, false};
-      const double margin = std::sqrt(residual / solution) / drift_share;
+      const double margin = std::sqrt(ratio(residual, solution)) / drift_share;
       if (margin < replacing_margin && margin < harmless_margin * monitor.distance()) return {};
     }
   }
