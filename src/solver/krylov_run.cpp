@@ -12,6 +12,8 @@ const char* name_of(KrylovMethod method) {
 /// A longer cycle of GMRES gains more digits than floats hold, and so would have to restart early.
 constexpr int longest_narrow_restart = 12;
 
+}  // namespace
+
 std::unique_ptr<Iteration> make_iteration(const LinearSystem& system, const Attempt& attempt,
                                           const Monitor& monitor) {
   if (const auto narrow =
