@@ -98,6 +98,7 @@ Array<Index> cancel_positives(const Exec& exec, const Matrix& A, int sign, const
                     const auto give = [&](Index e, Index place) {
                       if (place < 0) return;
                       const double share = smaller(per_value * f.values[e], 1.0);
+                      // NOLINTNEXTLINE(bugprone-incorrect-roundings): the share is never negative
                       atomic_add(to + place, static_cast<Index>(share / cancelled_unit + 0.5));
                     };
                     PLINTHOS_UNROLL
